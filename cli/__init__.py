@@ -1,0 +1,5 @@
+"""The `belote-rl` command."""
+
+from .app import main
+
+__all__ = ["main"]

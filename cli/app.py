@@ -1,0 +1,66 @@
+"""Joins the commands, and turns every way of ending into its exit status."""
+
+import importlib
+import importlib.metadata
+import os
+import sys
+import traceback
+from typing import Annotated
+
+import typer
+
+# Each is a module here with a function of the same name. A module imports its machinery only when run.
+COMMANDS = ("train", "export", "evaluate", "ladder", "advise", "replay", "play")
+BAD_INPUT, FAILURE, INTERRUPTED, BROKEN_PIPE = 2, 3, 130, 141
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"belote-rl {importlib.metadata.version('belote-rl')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Train, judge and ship a Belote AI."""
+
+
+def _build(arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for name in [name for name in COMMANDS if name in arguments[:1]] or COMMANDS:
+        app.command(name)(getattr(importlib.import_module(f".{name}", __package__), name))
+    return app
+
+
+def _report(error: Exception) -> int:
+    from ..env import InputError
+
+    if os.environ.get("BELOTE_RL_TRACEBACK"):
+        traceback.print_exception(error)
+    print(f"error: {str(error) or type(error).__name__}", file=sys.stderr)
+    bad_path = FileNotFoundError | FileExistsError | IsADirectoryError | NotADirectoryError | PermissionError
+    return BAD_INPUT if isinstance(error, InputError | bad_path) else FAILURE
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command and return its exit status. Set `BELOTE_RL_TRACEBACK=1` to see an error's traceback."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        _build(arguments)(arguments, prog_name="belote-rl")
+    except SystemExit as stop:
+        # Typer exits 1 when the reader of a pipe has left, but 1 is kept for a gate that is not met.
+        return BROKEN_PIPE if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception as error:
+        return _report(error)
+    return 0

@@ -1,0 +1,205 @@
+"""One deal, played move by move."""
+
+import secrets
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from .errors import IllegalMoveError, InputError
+from .kernels import loops
+from .kernels.cards import CARDS, NONE, SEATS, SUITS
+from .kernels.dealing import PROPOSAL_DRAW, shuffle
+from .kernels.randomness import draw_below
+from .kernels.state import SECRET, TEAMS
+from .notation import ACTIONS, parse_card, parse_move, parse_suit, summarise_moves
+from .rules import Rules, RulesLike, blank_tables
+from .seeds import stream_of
+from .view import Contract, View
+
+MAX_SCORE = 10**9
+OUTCOME_NAMES = (None, "void", "made", "down", "litige")
+_ONLY_ROW = np.zeros(1, np.int64)
+
+
+class Deal:
+    """A deal that asks for every move, forced ones included. It can be copied and pickled at any point.
+
+    Args:
+        rules: a preset's name, a mapping of `preset` and overrides, or `Rules`.
+        dealer: the dealer's seat. The next seat is served, speaks and leads first.
+        deck: the 32 cards in dealing order.
+        seed: shuffles a deck, the same on every platform and release. With neither, the deck is random.
+        scores: the match score before the deal, as (team 0, team 1).
+        pot: the litige points that go to this deal's winner.
+        proposed: the suit offered under `trump_choice = proposed`. It is never derived from hidden cards:
+            by default it is drawn from the seed, or is suit number `dealer` when a deck is given.
+    """
+
+    def __init__(
+        self,
+        rules: RulesLike,
+        dealer: int = 3,
+        deck: Sequence[str] | None = None,
+        *,
+        seed: int | None = None,
+        scores: Sequence[int] = (0, 0),
+        pot: int = 0,
+        proposed: str | None = None,
+    ) -> None:
+        self._rules = Rules.of(rules)
+        dealer = whole_number("dealer", dealer, SEATS - 1)
+        self._tables = blank_tables([self._rules])
+        self._tables["scores"] = _checked_scores(scores)
+        self._tables["pot"] = self._tables["next_pot"] = whole_number("pot", pot, MAX_SCORE)
+        self._secrets = np.zeros(1, SECRET)
+        if deck is None:
+            stream = stream_of(secrets.randbits(64) if seed is None else seed)
+            shuffle(self._secrets["deck"][0], stream)
+            offered = draw_below(stream, PROPOSAL_DRAW, SUITS)
+        elif seed is None:
+            self._secrets["deck"] = _checked_deck(deck)
+            offered = dealer
+        else:
+            raise InputError("give a deck or a seed, not both")
+        if proposed is not None:
+            if self._rules.trump_choice != "proposed":
+                raise InputError("a proposed suit needs trump_choice = proposed")
+            offered = parse_suit(proposed)
+        loops.start_rows(
+            self._tables, self._secrets, np.array([dealer], np.int64), np.array([offered], np.int64)
+        )
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def dealer(self) -> int:
+        return int(self._tables["dealer"][0])
+
+    @property
+    def deck(self) -> tuple[str, ...]:
+        """All 32 cards in dealing order. Never show this to a player."""
+        return tuple(ACTIONS[card] for card in self._secrets["deck"][0].tolist())
+
+    @property
+    def scores(self) -> tuple[int, int]:
+        return self.view(0).scores
+
+    @property
+    def pot(self) -> int:
+        return self.view(0).pot
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        return self.view(0).moves
+
+    @property
+    def contract(self) -> Contract | None:
+        return self.view(0).contract
+
+    @property
+    def seat(self) -> int:
+        """The seat that moves now, or -1 once the deal is over."""
+        return int(self._tables["seat"][0])
+
+    @property
+    def over(self) -> bool:
+        return self.seat == NONE
+
+    @property
+    def outcome(self) -> str | None:
+        """`void`, `made`, `down` or `litige`; None until the deal is over."""
+        return OUTCOME_NAMES[self._tables["outcome"][0]]
+
+    @property
+    def marks(self) -> tuple[int, int]:
+        """What (team 0, team 1) mark for the deal; (0, 0) until it is over."""
+        return tuple(self._tables["marks"][0].tolist())
+
+    @property
+    def next_pot(self) -> int:
+        """The litige pot that this deal leaves for the next."""
+        return int(self._tables["next_pot"][0])
+
+    def view(self, seat: int) -> View:
+        """All that `seat` may know now, and nothing else."""
+        seat = whole_number("seat", seat, SEATS - 1)
+        return View(self._rules, self._tables.tobytes(), seat, int(self._secrets["hands"][0, seat]))
+
+    def legal(self) -> list[str]:
+        """The legal moves of the seat to move, in the order of their action numbers."""
+        return [] if self.over else self.view(self.seat).legal()
+
+    def play(self, move: str) -> None:
+        """Make a move for the seat to move. A bad one raises `IllegalMoveError` and changes nothing."""
+        if self.over:
+            raise IllegalMoveError(f"{move!r} cannot be played: the deal is over")
+        try:
+            action = parse_move(move)
+        except InputError as error:
+            raise IllegalMoveError(f"{error}; legal: {summarise_moves(self.legal())}") from None
+        if (
+            loops.play_rows(self._tables, self._secrets, _ONLY_ROW, np.array([action], np.int64), False)
+            != NONE
+        ):
+            legal = summarise_moves(self.legal())
+            raise IllegalMoveError(f"{ACTIONS[action]} is not legal for seat {self.seat}; legal: {legal}")
+
+    def copy(self) -> "Deal":
+        """An independent deal at the same point."""
+        twin = object.__new__(type(self))
+        twin._rules, twin._tables, twin._secrets = self._rules, self._tables.copy(), self._secrets.copy()
+        return twin
+
+    __copy__ = copy
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The facts and the moves, not the engine's arrays, so that a pickle outlives a change of layout.
+        return {
+            "rules": self._rules.to_json(),
+            "dealer": self.dealer,
+            "deck": list(self.deck),
+            "scores": list(self.scores),
+            "pot": self.pot,
+            "proposed": self.view(0).proposed,
+            "moves": list(self.moves),
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__init__(**{name: value for name, value in state.items() if name != "moves"})
+        for move in state["moves"]:
+            self.play(move)
+
+    def __repr__(self) -> str:
+        return f"<Deal of {self._rules}, dealer {self.dealer}, after {list(self.moves)}>"
+
+
+def whole_number(name: str, value: object, highest: int, lowest: int = 0) -> int:
+    """`value` as an int, if it is a whole number in range."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or not lowest <= int(value) <= highest:
+        raise InputError(f"{name} is a whole number from {lowest} to {highest:,}, not {value!r}")
+    return int(value)
+
+
+def _checked_scores(scores: Sequence[int]) -> list[int]:
+    if not isinstance(scores, Sequence | np.ndarray) or len(scores) != TEAMS:
+        raise InputError(f"scores are two numbers, team 0's and team 1's, not {scores!r}")
+    return [whole_number("a score", score, MAX_SCORE) for score in scores]
+
+
+def _checked_deck(deck: Iterable[str]) -> list[int]:
+    if isinstance(deck, str) or not isinstance(deck, Iterable):
+        raise InputError(f"a deck is a list of {CARDS} cards, not {type(deck).__name__}")
+    cards = [parse_card(card) for card in deck]
+    if len(cards) == len(set(cards)) == CARDS:
+        return cards
+    faults = [f"duplicate card {ACTIONS[card]}" for card, times in Counter(cards).items() if times > 1]
+    if missing := [ACTIONS[card] for card in range(CARDS) if card not in cards]:
+        faults.append(f"missing {' '.join(missing)}")
+    raise InputError(
+        f"a deck holds each of the {CARDS} cards once; this has {len(cards)}: {', '.join(faults)}"
+    )

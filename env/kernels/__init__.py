@@ -1,0 +1,1 @@
+"""The one engine: Numba functions over bitboards and named records. Internal to this project."""

@@ -1,0 +1,241 @@
+"""Rule sets: the presets, their options, and which combinations make sense."""
+
+import dataclasses
+import difflib
+import functools
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .errors import InputError
+from .kernels.actions import BID_STEP, HIGHEST_BID, LOWEST_BID
+from .kernels.cards import NONE
+from .kernels.state import TABLE
+
+# An option's place in its list is its code in the kernels and in a brain's input.
+CHOICES = {
+    "trump_choice": ("turned-card", "auction", "forced", "proposed"),
+    "obligations": ("undertrump", "discard", "amsterdam", "rotterdam"),
+    "scoring": ("classique", "coinche", "coinche-ffb", "contree-ffb", "contree-colver", "klaverjas"),
+}
+# The options that say how a result is written down and when a match ends, not how a deal is played.
+MATCH_OPTIONS = ("rounding", "match", "belote_cannot_finish")
+
+_CLASSIQUE = {
+    "trump_choice": "turned-card",
+    "round2_allows_turned_suit": True,
+    "max_bid": None,
+    "sa_ta": False,
+    "obligations": "undertrump",
+    "belote": True,
+    "declarations": False,
+    "roem": False,
+    "scoring": "classique",
+    "litige": True,
+    "rounding": False,
+    "match": "1000 points",
+    "belote_cannot_finish": False,
+}
+_ANNONCES = _CLASSIQUE | {"round2_allows_turned_suit": False, "declarations": True, "litige": False}
+_COINCHE = _ANNONCES | {
+    "trump_choice": "auction",
+    "max_bid": HIGHEST_BID,
+    "obligations": "discard",
+    "scoring": "coinche",
+    "rounding": True,
+    "match": "2000 points",
+    "belote_cannot_finish": True,
+}
+_CONTREE = _COINCHE | {
+    "max_bid": 160,
+    "declarations": False,
+    "scoring": "contree-ffb",
+    "belote_cannot_finish": False,
+}
+_KLAVERJAS = _ANNONCES | {
+    "trump_choice": "forced",
+    "obligations": "amsterdam",
+    "belote": False,
+    "declarations": False,
+    "roem": True,
+    "scoring": "klaverjas",
+    "match": "16 deals",
+}
+_PRESETS: dict[str, dict[str, Any]] = {
+    "classique": _CLASSIQUE,
+    "classique-annonces": _ANNONCES,
+    "coinche": _COINCHE,
+    "coinche-sa-ta": _COINCHE | {"sa_ta": True},
+    "contree": _CONTREE,
+    "contree-colver": _CONTREE | {"scoring": "contree-colver", "rounding": False},
+    "klaverjas-amsterdam": _KLAVERJAS,
+    "klaverjas-rotterdam": _KLAVERJAS | {"obligations": "rotterdam"},
+}
+PRESETS = tuple(_PRESETS)
+OPTIONS = tuple(_CLASSIQUE)
+
+
+@dataclasses.dataclass(frozen=True, init=False, repr=False)
+class Rules:
+    """A preset with any of its options overridden: `Rules("classique", rounding=True)`.
+
+    Two rule sets are equal when their options are, whichever preset they started from.
+    """
+
+    preset: str = dataclasses.field(compare=False)
+    trump_choice: str
+    round2_allows_turned_suit: bool
+    max_bid: int | None
+    sa_ta: bool
+    obligations: str
+    belote: bool
+    declarations: bool
+    roem: bool
+    scoring: str
+    litige: bool
+    rounding: bool
+    match: str
+    belote_cannot_finish: bool
+
+    def __init__(self, preset: str, **overrides: Any) -> None:
+        preset = _one_of("preset", preset, PRESETS)
+        given = {_one_of("rule option", name, OPTIONS): value for name, value in overrides.items()}
+        given = {name: _checked(name, value) for name, value in given.items()}
+        options = _settled(_PRESETS[preset] | given, given)
+        for name, value in {"preset": preset, **options}.items():
+            object.__setattr__(self, name, value)
+
+    @staticmethod
+    def of(rules: "RulesLike") -> "Rules":
+        """Read a preset's name, or a mapping with `preset` and overrides."""
+        if isinstance(rules, Rules):
+            return rules
+        if isinstance(rules, str):
+            return _preset(rules)
+        if not isinstance(rules, Mapping):
+            raise InputError(f"rules are a preset's name or a table with a `preset` key, not {rules!r}")
+        options = {_one_of("rule option", name, ("preset", *OPTIONS)): rules[name] for name in rules}
+        if "preset" not in options:
+            raise InputError(f"rules with overrides need a `preset` key, one of: {', '.join(PRESETS)}")
+        return Rules(**options)
+
+    @property
+    def overrides(self) -> dict[str, Any]:
+        """The options that differ from the preset's."""
+        defaults = _PRESETS[self.preset]
+        return {name: getattr(self, name) for name in OPTIONS if getattr(self, name) != defaults[name]}
+
+    @property
+    def match_points(self) -> int:
+        """The score that ends a match, or 0 if it lasts a fixed number of deals."""
+        number, unit = self.match.split()
+        return int(number) if unit == "points" else 0
+
+    @property
+    def match_deals(self) -> int:
+        """The number of deals in a match, or 0 if it is played to a score."""
+        return 0 if self.match_points else int(self.match.split()[0])
+
+    def to_json(self) -> str | dict[str, Any]:
+        """The form stored in records and recipes, which `Rules.of` reads back."""
+        return {"preset": self.preset, **self.overrides} if self.overrides else self.preset
+
+    def __str__(self) -> str:
+        changes = ", ".join(f"{name}={str(value).lower()}" for name, value in self.overrides.items())
+        return f"{self.preset} ({changes})" if changes else self.preset
+
+    def __repr__(self) -> str:
+        changes = "".join(f", {name}={value!r}" for name, value in self.overrides.items())
+        return f"Rules({self.preset!r}{changes})"
+
+
+RulesLike: TypeAlias = str | Mapping[str, Any] | Rules
+
+
+@functools.lru_cache(maxsize=64)
+def _preset(name: str) -> Rules:
+    return Rules(name)
+
+
+def _one_of(what: str, value: object, known: Sequence[str]) -> str:
+    text = value.strip().lower() if isinstance(value, str) else ""
+    if text in known:
+        return text
+    nearest = difflib.get_close_matches(text, known, n=1)
+    hint = f"did you mean {nearest[0]!r}? " if nearest else ""
+    raise InputError(f"unknown {what} {value!r}: {hint}choose from {', '.join(known)}")
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name in CHOICES:
+        return _one_of(name, value, CHOICES[name])
+    if name == "max_bid":
+        if value is None or (type(value) is int and value in range(LOWEST_BID, HIGHEST_BID + 1, BID_STEP)):
+            return value
+        raise InputError(f"max_bid is a multiple of 10 from {LOWEST_BID} to {HIGHEST_BID}, not {value!r}")
+    if name == "match":
+        if found := re.fullmatch(r"([1-9][0-9]{0,5}) *(point|deal|)s?", str(value).strip().lower()):
+            return f"{found[1]} {found[2] or 'point'}s"
+        raise InputError(
+            f"match is a target such as '1000 points' or a length such as '16 deals', not {value!r}"
+        )
+    if not isinstance(value, bool):
+        raise InputError(f"{name} is true or false, not {value!r}")
+    return value
+
+
+def _settled(options: dict[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Refuse contradictions. An inherited option that no longer applies is switched off."""
+    choice, scoring = options["trump_choice"], options["scoring"]
+    auction, klaverjas = choice == "auction", scoring == "klaverjas"
+    if auction != (scoring not in ("classique", "klaverjas")):
+        reason = "has no bids to score" if auction else "needs the bids of trump_choice = auction"
+        raise InputError(f"scoring = {scoring} contradicts trump_choice = {choice}: it {reason}")
+    for name, fits in (("roem", klaverjas), ("belote", not klaverjas), ("declarations", not klaverjas)):
+        if options[name] and not fits:
+            raise InputError(f"{name} = true contradicts scoring = {scoring}, which does not count it")
+    dependents = (
+        ("round2_allows_turned_suit", choice == "turned-card", "trump_choice = turned-card"),
+        ("max_bid", auction, "trump_choice = auction"),
+        ("sa_ta", auction, "trump_choice = auction"),
+        ("litige", scoring == "classique", "scoring = classique"),
+        ("belote_cannot_finish", options["belote"], "belote = true"),
+        ("belote_cannot_finish", options["match"].endswith("points"), "a match played to a number of points"),
+    )
+    for name, applies, condition in dependents:
+        if not applies:
+            if given.get(name):
+                raise InputError(f"{name} contradicts the other options: it needs {condition}")
+            options[name] = None if name == "max_bid" else False
+    if auction and options["max_bid"] is None:
+        options["max_bid"] = HIGHEST_BID
+    return options
+
+
+def rules_list(rules: RulesLike | Iterable[RulesLike]) -> tuple[Rules, ...]:
+    """Read one rule set or several."""
+    several = isinstance(rules, Iterable) and not isinstance(rules, str | Mapping)
+    found = tuple(Rules.of(each) for each in (rules if several else [rules]))  # pyright: ignore
+    if not found:
+        raise InputError("rules must name at least one preset")
+    return found
+
+
+@functools.lru_cache(maxsize=256)
+def _blank_bytes(rules: Rules) -> bytes:
+    table = np.zeros(1, TABLE)
+    for name in ("calls", "cards", "players", "belotes", "top_ranks", "turned", "offered"):
+        table[name] = NONE
+    for name in ("trump", "level", "taker", "best", "winner", "last_winner"):
+        table[name] = NONE
+    for name in TABLE["rules"].names or ():
+        value = getattr(rules, name)
+        table["rules"][name] = CHOICES[name].index(value) if name in CHOICES else value or 0
+    return table.tobytes()
+
+
+def blank_tables(rules: Iterable[Rules]) -> np.ndarray:
+    """One `TABLE` record for each rule set, before any card is dealt."""
+    return np.frombuffer(bytearray(b"".join(map(_blank_bytes, rules))), TABLE)

@@ -1,0 +1,100 @@
+"""The vectorised environment."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from .deal import whole_number
+from .deals import Deals
+from .errors import InputError
+from .kernels import loops
+from .kernels.actions import ACTION_COUNT
+from .kernels.layout import OBSERVATION_SIZE
+from .kernels.state import TEAMS
+from .rules import RulesLike, blank_tables, rules_list
+from .seeds import stream_of
+from .view import Views
+
+MAX_DEALS = 10**7
+
+
+class Batch(NamedTuple):
+    """One row for each deal. The arrays are reused, so they are valid until the next step."""
+
+    observation: np.ndarray  # uint8 (deals, features), as the seat to move sees it
+    legal: np.ndarray  # bool (deals, actions); at least two moves are legal in each row
+    seat: np.ndarray  # int64 (deals,): who moves now
+    done: np.ndarray  # bool (deals,): this step ended the row's deal, and the row shows the next one
+    marks: np.ndarray  # int64 (deals, 2): the ended deal's marks for (team 0, team 1), else 0
+
+
+class VectorEnv:
+    """Many deals stepped together. It plays forced moves itself and starts a new deal where one ends.
+
+    Args:
+        rules: one rule set, or a list from which each new deal draws its own.
+        deals: how many deals run side by side.
+        seed: fixes every shuffle and dealer.
+        lopsided: the share of deals in which one seat gets a very strong hand.
+    """
+
+    def __init__(
+        self, rules: RulesLike | Iterable[RulesLike], deals: int, seed: int = 0, *, lopsided: float = 0.0
+    ) -> None:
+        if not 0 <= lopsided <= 1:
+            raise InputError(f"lopsided is a share from 0 to 1, not {lopsided!r}")
+        size = whole_number("the number of deals", deals, MAX_DEALS, lowest=1)
+        self._rules = rules_list(rules)
+        self._blanks = blank_tables(self._rules)
+        self._seed, self._lopsided = seed, float(lopsided)
+        self._rows = np.arange(size)
+        self._hands = np.zeros(size, np.int64)
+        self._batch = Batch(
+            observation=np.zeros((size, OBSERVATION_SIZE), np.uint8),
+            legal=np.zeros((size, ACTION_COUNT), bool),
+            seat=np.zeros(size, np.int64),
+            done=np.zeros(size, bool),
+            marks=np.zeros((size, TEAMS), np.int64),
+        )
+        self.reset()
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def reset(self, seed: int | None = None) -> Batch:
+        """Go back to the first deals of the seed, or of a new one."""
+        seed = self._seed if seed is None else seed
+        self._deals = Deals.shuffled(self._rules, seed, self._rows, lopsided=self._lopsided)
+        self._seed, self._numbers = seed, self._rows.astype(np.int64)
+        self._batch.done[:] = False
+        self._batch.marks[:] = 0
+        return self._observed()
+
+    def step(self, actions: np.ndarray) -> Batch:
+        """Make one move in every deal. If any is illegal, raise `IllegalMoveError` and change nothing."""
+        deals, batch = self._deals, self._batch
+        deals.play(self._rows, actions)
+        stream = stream_of(self._seed)
+        loops.renew_rows(
+            deals.tables,
+            deals.secrets,
+            self._blanks,
+            stream,
+            self._numbers,
+            self._lopsided,
+            batch.done,
+            batch.marks,
+        )
+        return self._observed()
+
+    def hidden(self) -> np.ndarray:
+        """Uint8 (deals, features): the other three hands. Only a training critic may read this."""
+        return self._deals.hidden(self._rows)
+
+    def _observed(self) -> Batch:
+        loops.moving_hands(self._deals.tables, self._deals.secrets, self._batch.seat, self._hands)
+        views = Views(self._deals.tables, self._hands, self._rules)
+        views.observation(out=self._batch.observation)
+        views.legal(out=self._batch.legal)
+        return self._batch
