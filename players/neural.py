@@ -1,0 +1,109 @@
+"""What every network-backed player shares: its levels, its estimate and the rules it may play."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..env import InputError, Rules, View
+from ..env.kernels.actions import PASS
+from ..env.kernels.cards import CARDS
+from ..env.rules import MATCH_OPTIONS, OPTIONS
+from ..env.view import Views
+from .base import Player
+
+PLAY_OPTIONS = tuple(option for option in OPTIONS if option not in MATCH_OPTIONS)
+
+
+class Handicap(NamedTuple):
+    """How a level departs from the network's first choice.
+
+    It uses the order of the moves and not their probabilities. A temperature would leave a confident
+    network at full strength and turn a hesitant one into a random player.
+    """
+
+    decay: float  # each legal card is this many times as likely as the one ranked just above it
+    timidity: float  # the chance of passing, where that is legal, in place of the first choice of call
+
+
+HANDICAPS = {"beginner": Handicap(decay=0.4, timidity=0.1), "monkey": Handicap(decay=1.0, timidity=0.3)}
+
+
+def handicapped(probabilities: np.ndarray, legal: np.ndarray, handicap: Handicap) -> np.ndarray:
+    """Float32 (n, actions): a level's chance of each move, from the network's and the bool legal mask."""
+    policy = np.zeros_like(probabilities)
+    playable = legal[:, :CARDS]
+    order = np.argsort(np.where(playable, -probabilities[:, :CARDS], np.inf), axis=1, kind="stable")
+    policy[:, :CARDS] = playable * handicap.decay ** np.argsort(order, axis=1)
+
+    bidding = np.flatnonzero(~playable.any(axis=1))
+    passing = handicap.timidity * legal[bidding, PASS]
+    policy[bidding, probabilities[bidding].argmax(axis=1)] = 1 - passing
+    policy[bidding, PASS] += passing
+    return policy / policy.sum(axis=1, keepdims=True)
+
+
+def _differences(one: Rules, other: Rules) -> list[str]:
+    return [option for option in PLAY_OPTIONS if getattr(one, option) != getattr(other, option)]
+
+
+class NeuralPlayer(Player):
+    """A player that follows a network. Subclasses say how to run it.
+
+    Attributes:
+        trained_on: the rule sets that it accepts, whatever their rounding and match options.
+        any_rules: whether it plays other rules too.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        trained_on: Sequence[Rules],
+        *,
+        level: str = "pro",
+        seed: int = 0,
+        any_rules: bool = False,
+    ) -> None:
+        super().__init__(name, level=level, seed=seed)
+        self.trained_on, self.any_rules = tuple(trained_on), any_rules
+        self._accepted = set(self.trained_on)
+
+    @abstractmethod
+    def _infer(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
+        """Run the network.
+
+        Returns:
+            Float32 (n, actions): each move's probability, 0 for an illegal one.
+            Float32 (n, 2): the marks expected of the deal for the mover's team, then for the other.
+        """
+
+    def check_rules(self, rules: Rules) -> None:
+        if self.any_rules or rules in self._accepted:
+            return
+        nearest = min(self.trained_on, key=lambda known: len(_differences(rules, known)))
+        if differences := _differences(rules, nearest):
+            raise InputError(
+                f"{self.name} was trained on {', '.join(map(str, self.trained_on))}, not on {rules},"
+                f" which differs from {nearest} in {', '.join(differences)};"
+                " to play it anyway, give --any-rules (any_rules=True in Python)"
+            )
+        self._accepted.add(rules)
+
+    def estimate(self, view: View) -> tuple[float, float]:
+        ours, theirs = self._outputs(Views.of([view]))[1][0].tolist()
+        return ours, theirs
+
+    def _outputs(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
+        for rules in views.rules:
+            self.check_rules(rules)
+        probabilities, points = self._infer(views)
+        if not (np.isfinite(probabilities).all() and np.isfinite(points).all()):
+            raise InputError(f"{self.name} is damaged: its network gives NaN or infinite outputs")
+        return probabilities, points
+
+    def _policy(self, views: Views) -> np.ndarray:
+        probabilities, _ = self._outputs(views)
+        if self.level == "pro":
+            return probabilities
+        return handicapped(probabilities, views.legal(), HANDICAPS[self.level])
