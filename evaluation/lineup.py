@@ -1,0 +1,96 @@
+"""Who sits where, and playing many deals to their end with them."""
+
+import functools
+import os
+import pickle
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+
+from ..env import Rules
+from ..env.deals import Deals
+from ..env.kernels.state import BIDDING, TEAMS
+from ..players import LEVELS, Player, load_player
+from ..players.base import act
+
+PlayerLike: TypeAlias = Player | str | os.PathLike[str]
+OPENED_PLAYERS = 16  # how many a worker keeps loaded
+
+
+def find_player(player: PlayerLike, rules: tuple[Rules, ...], *, seed: int, any_rules: bool) -> Player:
+    """Load a name or path, which may end in `:LEVEL`, and check that the player knows the rules."""
+    if not isinstance(player, Player):
+        name, _, level = os.fspath(player).rpartition(":")
+        if not name or level.lower() not in LEVELS or os.path.exists(player):  # noqa: PTH110 (never raises)
+            player = load_player(player, seed=seed, any_rules=any_rules)
+        else:
+            player = load_player(
+                name if isinstance(player, str) else Path(name), level, seed, any_rules=any_rules
+            )
+    for each in rules:
+        player.check_rules(each)
+    return player
+
+
+class Parcel:
+    """A player that travels with every task, yet is packed once, and unpacked once by each worker."""
+
+    def __init__(self, player: Player) -> None:
+        self.player = player
+
+    @functools.cached_property
+    def _packed(self) -> bytes:
+        return pickle.dumps(self.player)
+
+    def __reduce__(self) -> tuple[object, tuple[bytes]]:
+        return _unpack, (self._packed,)
+
+
+@functools.lru_cache(maxsize=OPENED_PLAYERS)
+def _unpack(packed: bytes) -> Parcel:
+    return Parcel(pickle.loads(packed))
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Sides A and B. A side without a partner fills both its seats, and a bidder makes every seat's calls."""
+
+    a: Parcel
+    b: Parcel
+    partner_a: Parcel | None = None
+    partner_b: Parcel | None = None
+    bidder: Parcel | None = None
+
+    @property
+    def mirrored(self) -> bool:
+        """Whether the two sides are known to make the same moves, so that every pair is a tie."""
+        first, second, third, fourth = ((each.fingerprint, each.level, each.seed) for each in self._seated())
+        return (first, third) == (second, fourth)
+
+    def _seated(self) -> list[Player]:
+        """The four seats' players when side A is team 0."""
+        return [each.player for each in (self.a, self.b, self.partner_a or self.a, self.partner_b or self.b)]
+
+    def play(self, deals: Deals, teams: np.ndarray) -> None:
+        """Play every deal to its end. `teams`, shape (deals,), is side A's team in each."""
+        seated = self._seated()
+        players = list(dict.fromkeys([*seated, *([self.bidder.player] if self.bidder else [])]))
+        at_seat = np.array([players.index(player) for player in seated])
+        while len(rows := deals.open_rows()):
+            movers = at_seat[deals.tables["seat"][rows] ^ teams[rows]]
+            if self.bidder:
+                movers[deals.tables["phase"][rows] == BIDDING] = players.index(self.bidder.player)
+            for index, player in enumerate(players):
+                if len(own := rows[movers == index]):
+                    deals.play(own, act(player, deals.views(own)))
+
+    def play_pairs(self, rules: tuple[Rules, ...], seed: int, numbers: range) -> tuple[Deals, np.ndarray]:
+        """The finished deals of these numbers, each twice in a row, and side A's team in each."""
+        # With twins side by side, a network that meets itself is given identical batches on both sides,
+        # so not even a rounding error can tell the two apart.
+        deals = Deals.shuffled(rules, seed, np.repeat(numbers, TEAMS))
+        teams = np.tile(np.arange(TEAMS), len(numbers))
+        self.play(deals, teams)
+        return deals, teams
