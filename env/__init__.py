@@ -3,7 +3,9 @@
 from .deal import Deal
 from .errors import IllegalMoveError, InputError
 from .kernels.layout import OBSERVATION_VERSION
+from .match import Match
 from .notation import ACTIONS
+from .records import read_records, write_records
 from .rules import PRESETS, Rules
 from .vector import Batch, VectorEnv
 from .view import Contract, Trick, View
@@ -17,8 +19,11 @@ __all__ = [
     "Deal",
     "IllegalMoveError",
     "InputError",
+    "Match",
     "Rules",
     "Trick",
     "VectorEnv",
     "View",
+    "read_records",
+    "write_records",
 ]

@@ -1,8 +1,9 @@
 """One deal, played move by move."""
 
+import reprlib
 import secrets
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from numbers import Integral
 from typing import Any
 
@@ -14,7 +15,9 @@ from .kernels.cards import CARDS, NONE, SEATS, SUITS
 from .kernels.dealing import PROPOSAL_DRAW, shuffle
 from .kernels.randomness import draw_below
 from .kernels.state import SECRET, TEAMS
-from .notation import ACTIONS, parse_card, parse_move, parse_suit, summarise_moves
+from .notation import ACTIONS, parse_card, parse_move, parse_moves, parse_suit, summarise_moves
+from .playback import play_in_order
+from .record_format import RECORD_FORMAT, record_fields
 from .rules import Rules, RulesLike, blank_tables
 from .seeds import stream_of
 from .view import Contract, View
@@ -52,7 +55,7 @@ class Deal:
         self._rules = Rules.of(rules)
         dealer = whole_number("dealer", dealer, SEATS - 1)
         self._tables = blank_tables([self._rules])
-        self._tables["scores"] = _checked_scores(scores)
+        self._tables["scores"] = checked_scores(scores)
         self._tables["pot"] = self._tables["next_pot"] = whole_number("pot", pot, MAX_SCORE)
         self._secrets = np.zeros(1, SECRET)
         if deck is None:
@@ -87,11 +90,11 @@ class Deal:
 
     @property
     def scores(self) -> tuple[int, int]:
-        return self.view(0).scores
+        return tuple(self._tables["scores"][0].tolist())
 
     @property
     def pot(self) -> int:
-        return self.view(0).pot
+        return int(self._tables["pot"][0])
 
     @property
     def moves(self) -> tuple[str, ...]:
@@ -137,7 +140,7 @@ class Deal:
     def play(self, move: str) -> None:
         """Make a move for the seat to move. A bad one raises `IllegalMoveError` and changes nothing."""
         if self.over:
-            raise IllegalMoveError(f"{move!r} cannot be played: the deal is over")
+            raise IllegalMoveError(f"{reprlib.repr(move)} cannot be played: the deal is over")
         try:
             action = parse_move(move)
         except InputError as error:
@@ -157,22 +160,44 @@ class Deal:
 
     __copy__ = copy
 
-    def __getstate__(self) -> dict[str, Any]:
-        # The facts and the moves, not the engine's arrays, so that a pickle outlives a change of layout.
-        return {
+    def to_record(self) -> dict[str, Any]:
+        """The deal so far as a record, ready for `json.dumps`. It holds the deck, so it is no seat's view."""
+        record = {
+            "format": RECORD_FORMAT,
             "rules": self._rules.to_json(),
             "dealer": self.dealer,
             "deck": list(self.deck),
-            "scores": list(self.scores),
-            "pot": self.pot,
-            "proposed": self.view(0).proposed,
             "moves": list(self.moves),
         }
+        if any(self.scores):
+            record["scores"] = list(self.scores)
+        if self.pot:
+            record["pot"] = self.pot
+        if proposed := self.view(0).proposed:
+            record["proposed"] = proposed
+        return record
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__init__(**{name: value for name, value in state.items() if name != "moves"})
-        for move in state["moves"]:
-            self.play(move)
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Deal":
+        """The deal that a record describes, with every move checked. Unknown fields are dropped."""
+        deal = object.__new__(cls)
+        deal.__setstate__(record)
+        return deal
+
+    # A pickle holds the record, not the engine's arrays, so that it outlives a change of layout.
+    __getstate__ = to_record
+
+    def __setstate__(self, record: Mapping[str, Any]) -> None:
+        fields = record_fields(record)
+        moves = fields.pop("moves")
+        Deal.__init__(self, **fields)
+        done = play_in_order(self._tables, self._secrets, np.array(parse_moves(moves), np.int64))
+        # Whatever is left starts with a bad move, which `play` explains.
+        for number, move in enumerate(moves[done:], start=done + 1):
+            try:
+                self.play(move)
+            except IllegalMoveError as error:
+                raise IllegalMoveError(f"move {number}: {error}") from None
 
     def __repr__(self) -> str:
         return f"<Deal of {self._rules}, dealer {self.dealer}, after {list(self.moves)}>"
@@ -180,21 +205,27 @@ class Deal:
 
 def whole_number(name: str, value: object, highest: int, lowest: int = 0) -> int:
     """`value` as an int, if it is a whole number in range."""
+    if type(value) is int and lowest <= value <= highest:  # the usual case, without the slow abstract check
+        return value
     if isinstance(value, bool) or not isinstance(value, Integral) or not lowest <= int(value) <= highest:
-        raise InputError(f"{name} is a whole number from {lowest} to {highest:,}, not {value!r}")
+        raise InputError(f"{name} is a whole number from {lowest} to {highest:,}, not {reprlib.repr(value)}")
     return int(value)
 
 
-def _checked_scores(scores: Sequence[int]) -> list[int]:
+def checked_scores(scores: Sequence[int]) -> tuple[int, int]:
+    """A match score as (team 0, team 1), if it is one."""
     if not isinstance(scores, Sequence | np.ndarray) or len(scores) != TEAMS:
-        raise InputError(f"scores are two numbers, team 0's and team 1's, not {scores!r}")
-    return [whole_number("a score", score, MAX_SCORE) for score in scores]
+        raise InputError(f"scores are two numbers, team 0's and team 1's, not {reprlib.repr(scores)}")
+    return whole_number("a score", scores[0], MAX_SCORE), whole_number("a score", scores[1], MAX_SCORE)
 
 
 def _checked_deck(deck: Iterable[str]) -> list[int]:
-    if isinstance(deck, str) or not isinstance(deck, Iterable):
+    if isinstance(deck, str | Mapping | Set) or not isinstance(deck, Iterable):
         raise InputError(f"a deck is a list of {CARDS} cards, not {type(deck).__name__}")
-    cards = [parse_card(card) for card in deck]
+    try:
+        cards = [parse_card(card) for card in deck]
+    except InputError as error:
+        raise InputError(f"in the deck, {error}") from None
     if len(cards) == len(set(cards)) == CARDS:
         return cards
     faults = [f"duplicate card {ACTIONS[card]}" for card, times in Counter(cards).items() if times > 1]

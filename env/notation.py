@@ -1,5 +1,6 @@
 """Writing cards and calls, and reading them as people type them."""
 
+import contextlib
 import functools
 import re
 import reprlib
@@ -24,6 +25,7 @@ ACTIONS: tuple[str, ...] = (
     *(f"take{suit}" for suit in SUIT_NAMES),
     *(level + denomination for level in LEVEL_NAMES for denomination in DENOMINATION_NAMES),
 )
+LONGEST_SPELLING = 100
 _NUMBERS = {name: number for number, name in enumerate(ACTIONS)}
 
 _ENGLISH_RANKS = {
@@ -104,10 +106,13 @@ def parse_move(text: str) -> int:
     """The action number of a card or call in any accepted spelling."""
     if not isinstance(text, str):
         raise InputError(f"a move is text such as 'TH' or 'pass', not {reprlib.repr(text)}")
-    if text in _NUMBERS:
-        return _NUMBERS[text]
-    folded = _folded(text[:100])
-    readings = sorted(_readings().get(folded, ())) if len(text) <= 100 else []
+    return _NUMBERS[text] if text in _NUMBERS else _respelled(text)
+
+
+@functools.lru_cache(maxsize=4096)
+def _respelled(text: str) -> int:
+    folded = _folded(text[:LONGEST_SPELLING])
+    readings = sorted(_readings().get(folded, ())) if len(text) <= LONGEST_SPELLING else []
     if len(readings) == 1:
         return _NUMBERS[readings[0]]
     if readings:
@@ -117,6 +122,15 @@ def parse_move(text: str) -> int:
     else:
         hint = "write a card like TH, or a call like pass, takeH, 90H, capotNT or coinche"
     raise InputError(f"{reprlib.repr(text)} is not a card or a call: {hint}")
+
+
+def parse_moves(texts: Iterable[str]) -> list[int]:
+    """The action numbers of the moves before the first that cannot be read."""
+    actions = []
+    with contextlib.suppress(InputError):
+        for text in texts:
+            actions.append(parse_move(text))
+    return actions
 
 
 def parse_card(text: str) -> int:
