@@ -155,6 +155,4 @@ class Match:
         return min(BELOTE_POINTS * belotes * multiplier, int(table["marks"][team]))
 
     def __repr__(self) -> str:
-        return (
-            f"<Match of {self._rules}: {self._scores[0]}-{self._scores[1]} after {self._deals_played} deals>"
-        )
+        return f"<Match of {self._rules}: {self._scores} after {self._deals_played} deals>"

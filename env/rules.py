@@ -4,7 +4,10 @@ import dataclasses
 import difflib
 import functools
 import re
+import reprlib
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -75,6 +78,7 @@ _PRESETS: dict[str, dict[str, Any]] = {
 }
 PRESETS = tuple(_PRESETS)
 OPTIONS = tuple(_CLASSIQUE)
+LONGEST_NAME = 100
 
 
 @dataclasses.dataclass(frozen=True, init=False, repr=False)
@@ -101,8 +105,7 @@ class Rules:
 
     def __init__(self, preset: str, **overrides: Any) -> None:
         preset = _one_of("preset", preset, PRESETS)
-        given = {_one_of("rule option", name, OPTIONS): value for name, value in overrides.items()}
-        given = {name: _checked(name, value) for name, value in given.items()}
+        given = {name: _checked(name, value) for name, value in _named(overrides, OPTIONS).items()}
         options = _settled(_PRESETS[preset] | given, given)
         for name, value in {"preset": preset, **options}.items():
             object.__setattr__(self, name, value)
@@ -115,8 +118,9 @@ class Rules:
         if isinstance(rules, str):
             return _preset(rules)
         if not isinstance(rules, Mapping):
-            raise InputError(f"rules are a preset's name or a table with a `preset` key, not {rules!r}")
-        options = {_one_of("rule option", name, ("preset", *OPTIONS)): rules[name] for name in rules}
+            found = reprlib.repr(rules)
+            raise InputError(f"rules are a preset's name or a table with a `preset` key, not {found}")
+        options = _named(rules, ("preset", *OPTIONS))
         if "preset" not in options:
             raise InputError(f"rules with overrides need a `preset` key, one of: {', '.join(PRESETS)}")
         return Rules(**options)
@@ -160,30 +164,45 @@ def _preset(name: str) -> Rules:
 
 
 def _one_of(what: str, value: object, known: Sequence[str]) -> str:
-    text = value.strip().lower() if isinstance(value, str) else ""
+    text = value.strip().lower()[:LONGEST_NAME] if isinstance(value, str) else ""
+    text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     if text in known:
         return text
     nearest = difflib.get_close_matches(text, known, n=1)
     hint = f"did you mean {nearest[0]!r}? " if nearest else ""
-    raise InputError(f"unknown {what} {value!r}: {hint}choose from {', '.join(known)}")
+    raise InputError(f"unknown {what} {reprlib.repr(value)}: {hint}choose from {', '.join(known)}")
+
+
+def _named(options: Mapping[str, Any], known: Sequence[str]) -> dict[str, Any]:
+    """The options under their exact names."""
+    named = {}
+    for spelling, value in options.items():
+        name = _one_of("rule option", spelling, known)
+        if name in named:
+            raise InputError(f"the rule option {name} is given twice")
+        named[name] = value
+    return named
 
 
 def _checked(name: str, value: Any) -> Any:
+    shown = reprlib.repr(value)
     if name in CHOICES:
         return _one_of(name, value, CHOICES[name])
     if name == "max_bid":
-        if value is None or (type(value) is int and value in range(LOWEST_BID, HIGHEST_BID + 1, BID_STEP)):
-            return value
-        raise InputError(f"max_bid is a multiple of 10 from {LOWEST_BID} to {HIGHEST_BID}, not {value!r}")
+        if value is None:
+            return None
+        if isinstance(value, Real) and value in range(LOWEST_BID, HIGHEST_BID + 1, BID_STEP):
+            return int(float(value))
+        raise InputError(f"max_bid is a multiple of 10 from {LOWEST_BID} to {HIGHEST_BID}, not {shown}")
     if name == "match":
         if found := re.fullmatch(r"([1-9][0-9]{0,5}) *(point|deal|)s?", str(value).strip().lower()):
             return f"{found[1]} {found[2] or 'point'}s"
         raise InputError(
-            f"match is a target such as '1000 points' or a length such as '16 deals', not {value!r}"
+            f"match is a target such as '1000 points' or a length such as '16 deals', not {shown}"
         )
-    if not isinstance(value, bool):
-        raise InputError(f"{name} is true or false, not {value!r}")
-    return value
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} is true or false, not {shown}")
+    return bool(value)
 
 
 def _settled(options: dict[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The vectorised environment."""
 
 from collections.abc import Iterable
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +43,7 @@ class VectorEnv:
     def __init__(
         self, rules: RulesLike | Iterable[RulesLike], deals: int, seed: int = 0, *, lopsided: float = 0.0
     ) -> None:
-        if not 0 <= lopsided <= 1:
+        if not isinstance(lopsided, Real) or not 0 <= float(lopsided) <= 1:
             raise InputError(f"lopsided is a share from 0 to 1, not {lopsided!r}")
         size = whole_number("the number of deals", deals, MAX_DEALS, lowest=1)
         self._rules = rules_list(rules)
