@@ -1,0 +1,17 @@
+"""The size of a network."""
+
+import dataclasses
+
+
+@dataclasses.dataclass(frozen=True)
+class Architecture:
+    """
+    Attributes:
+        suit_width: the width of each suit's vector.
+        general_width: the width of the vector that the suits share.
+        blocks: how many times the two exchange.
+    """
+
+    suit_width: int = 64
+    general_width: int = 96
+    blocks: int = 2

@@ -1,0 +1,89 @@
+"""The body that policy and critic share in design, though not in weights.
+
+The same layers work on each suit's row, and the suits meet only through pooling. Renaming the suits
+therefore reorders the outputs and changes nothing else, and what is learnt in one suit holds in all.
+"""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .architecture import Architecture
+
+
+class ScaledLinear(nn.Linear):
+    """A linear layer on raw features. Scaling the weights is far cheaper than scaling each input."""
+
+    scales: Tensor
+
+    def __init__(self, scales: Sequence[float], width: int) -> None:
+        super().__init__(len(scales), width)
+        self.register_buffer("scales", torch.tensor(scales), persistent=False)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return functional.linear(input, self.weight / self.scales, self.bias)
+
+
+class Exchange(nn.Module):
+    """One residual round: the general vector reads the suits, then each suit reads the general vector."""
+
+    def __init__(self, suit_width: int, general_width: int) -> None:
+        super().__init__()
+        self.suit_norm = nn.LayerNorm(suit_width, elementwise_affine=False)
+        self.general_norm = nn.LayerNorm(general_width, elementwise_affine=False)
+        self.gather = nn.Linear(general_width + suit_width, general_width)
+        self.general_out = nn.Linear(general_width, general_width, bias=False)
+        self.spread = nn.Linear(general_width, suit_width)
+        self.suit_in = nn.Linear(suit_width, suit_width, bias=False)
+        self.suit_out = nn.Linear(suit_width, suit_width, bias=False)
+
+    def forward(self, suits: Tensor, general: Tensor) -> tuple[Tensor, Tensor]:
+        normed = self.suit_norm(suits)
+        shared = self.gather(torch.cat([self.general_norm(general), normed.sum(0) / 2], dim=1)).relu_()
+        each = (self.suit_in(normed) + self.spread(shared)).relu_()
+        return suits + self.suit_out(each), general + self.general_out(shared)
+
+
+class Trunk(nn.Module):
+    """Maps raw features to one vector for each suit and a general one."""
+
+    def __init__(
+        self, size: Architecture, suit_scales: Sequence[float], general_scales: Sequence[float]
+    ) -> None:
+        super().__init__()
+        self.suit_input = ScaledLinear(suit_scales, size.suit_width)
+        self.general_input = ScaledLinear(general_scales, size.general_width)
+        self.brief = nn.Linear(size.general_width, size.suit_width, bias=False)
+        self.blocks = nn.ModuleList(Exchange(size.suit_width, size.general_width) for _ in range(size.blocks))
+        self.suit_norm = nn.LayerNorm(size.suit_width, elementwise_affine=False)
+        self.general_norm = nn.LayerNorm(size.general_width, elementwise_affine=False)
+
+    def forward(self, suits: Tensor, general: Tensor) -> tuple[Tensor, Tensor]:
+        """Suits come first, (4, n, features), so that pooling adds whole blocks; general is (n, features)."""
+        general = self.general_input(general).relu_()
+        suits = (self.suit_input(suits) + self.brief(general)).relu_()
+        for block in self.blocks:
+            suits, general = block(suits, general)
+        return self.suit_norm(suits), self.general_norm(general)
+
+
+class Readout(nn.Module):
+    """A few numbers about the whole position, from a trunk's outputs."""
+
+    def __init__(self, size: Architecture, outputs: int) -> None:
+        super().__init__()
+        self.hidden = nn.Linear(size.general_width + size.suit_width, size.suit_width)
+        self.head = zero_linear(size.suit_width, outputs)
+
+    def forward(self, suits: Tensor, general: Tensor) -> Tensor:
+        return self.head(self.hidden(torch.cat([general, suits.sum(0) / 2], dim=1)).relu_())
+
+
+def zero_linear(inputs: int, outputs: int) -> nn.Linear:
+    """An output layer that starts at zero, so that an untrained policy is exactly its prior."""
+    layer = nn.Linear(inputs, outputs)
+    nn.init.zeros_(layer.weight)
+    nn.init.zeros_(layer.bias)
+    return layer

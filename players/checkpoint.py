@@ -1,0 +1,52 @@
+"""Playing a torch policy directly, with no export."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ..env import Rules
+from ..env.view import Views
+from ..models.networks import Policy
+from ..models.weights import arrays_of, checkpoints_of, checksum, load_policy
+from .neural import NeuralPlayer
+
+__all__ = ["PolicyPlayer", "checkpoints_of", "load_checkpoint_player"]
+
+CHUNK = 1024  # rows at a time, so that activations stay in the cache
+
+
+class PolicyPlayer(NeuralPlayer):
+    """A policy network as a player. It plays the network's current weights."""
+
+    def __init__(
+        self,
+        name: str,
+        policy: Policy,
+        trained_on: Sequence[Rules],
+        *,
+        level: str = "pro",
+        seed: int = 0,
+        any_rules: bool = False,
+    ) -> None:
+        super().__init__(name, trained_on, level=level, seed=seed, any_rules=any_rules)
+        self._network = policy
+
+    @property
+    def fingerprint(self) -> str:
+        return checksum(arrays_of(self._network, "policy"))
+
+    @torch.no_grad()
+    def _infer(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
+        device = next(self._network.parameters()).device
+        observations = torch.from_numpy(views.observation()).to(device).split(CHUNK)
+        legal = torch.from_numpy(views.legal()).to(device).split(CHUNK)
+        outputs = [self._network(*chunk) for chunk in zip(observations, legal, strict=True)]
+        probabilities = torch.cat([output.logits.softmax(dim=1) for output in outputs])
+        return probabilities.cpu().numpy(), torch.cat([output.points for output in outputs]).cpu().numpy()
+
+
+def load_checkpoint_player(name: str, path: Path, *, level: str, seed: int, any_rules: bool) -> PolicyPlayer:
+    loaded = load_policy(path)
+    return PolicyPlayer(name, loaded.policy, loaded.rules, level=level, seed=seed, any_rules=any_rules)
