@@ -2,8 +2,9 @@
 
 import difflib
 import reprlib
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .deal import MAX_SCORE, Deal, whole_number
@@ -13,17 +14,20 @@ from .kernels.state import MAX_DECLARATIONS, TEAMS
 from .notation import ACTIONS, parse_card, parse_move, parse_suit
 from .position_declarations import Announced
 from .position_replay import Facts, check_turn, rebuild
+from .record_format import record_fields
 from .rules import Rules
 from .view import KIND_NAMES, View, Views
 
 __all__ = ["POSITION_FORMAT", "position_of", "view_of"]
 
 POSITION_FORMAT = 1
-_SHARED_KEYS = ("format", "rules", "dealer", "seat", "moves", "proposed", "scores", "pot")
-_ANNOUNCEMENT_KEYS = ("belotes", "declared", "shown", "top_ranks")
-KEYS = (*_SHARED_KEYS, "hand", "turned", *_ANNOUNCEMENT_KEYS)
-_RECORD_KEYS = (*_SHARED_KEYS, "deck")
-_REQUIRED = {"rules": "a preset's name, such as coinche", "dealer": "the dealer's seat, from 0 to 3"}
+_SETTLED_BY_DECK = ("hand", "turned", "belotes", "declared", "shown", "top_ranks")
+KEYS = ("format", "rules", "dealer", "seat", "moves", "proposed", "scores", "pot", *_SETTLED_BY_DECK)
+_REQUIRED = {
+    "rules": "a preset's name, such as coinche",
+    "dealer": "the dealer's seat, from 0 to 3",
+    "hand": "the cards of the seat to move",
+}
 
 
 def position_of(view: View) -> dict[str, Any]:
@@ -60,10 +64,12 @@ def view_of(position: Mapping[str, Any]) -> View:
     """
     if not isinstance(position, Mapping):
         raise InputError(f"a position is an object with rules, dealer and hand, not {reprlib.repr(position)}")
-    given = {key: value for key, value in position.items() if value is not None}
+    given = _tidied(position)
+    if "deck" in given:
+        return _view_of_record(given)
     _check_format(given.get("format", POSITION_FORMAT))
     _check_keys(given)
-    return _view_of_record(given) if "deck" in given else rebuild(_facts(given))
+    return rebuild(_facts(given))
 
 
 def unknown_key(key: object, known: Sequence[str]) -> InputError:
@@ -73,9 +79,19 @@ def unknown_key(key: object, known: Sequence[str]) -> InputError:
     return InputError(f"unknown key {reprlib.repr(key)}: {hint}")
 
 
+def _tidied(position: Mapping[str, Any]) -> dict[str, Any]:
+    """As in a record, a key may be in any letter case and null stands for absent."""
+    given = {}
+    for key, value in position.items():
+        name = str(key).strip().lower()
+        if name in given:
+            raise InputError(f"the key {name!r} is given twice")
+        given[name] = value
+    return {name: value for name, value in given.items() if value is not None}
+
+
 def _check_format(version: object) -> None:
-    if type(version) is not int or version < 1:
-        raise InputError(f"format is a version number such as {POSITION_FORMAT}, not {reprlib.repr(version)}")
+    version = _number("format", version, MAX_SCORE, lowest=1)
     if version > POSITION_FORMAT:
         raise InputError(
             f"position format {version} is newer than format {POSITION_FORMAT}, which this release reads:"
@@ -85,23 +101,23 @@ def _check_format(version: object) -> None:
 
 def _check_keys(given: Mapping[str, Any]) -> None:
     for key in given:
-        if key not in (*KEYS, "deck"):
-            raise unknown_key(key, KEYS)
-        if "deck" in given and key not in _RECORD_KEYS:
-            raise InputError(f"give `deck` or `{key}`, not both: the deck already settles it")
+        if key not in KEYS:
+            raise unknown_key(key, (*KEYS, "deck"))
     for key, meaning in _REQUIRED.items():
         if key not in given:
             raise InputError(f"`{key}` is missing: give {meaning}")
-    if "hand" not in given and "deck" not in given:
-        raise InputError("`hand` is missing: give the cards of the seat to move")
 
 
 def _view_of_record(record: Mapping[str, Any]) -> View:
-    options = {key: record[key] for key in ("scores", "pot", "proposed") if key in record}
-    deal = Deal(record["rules"], record["dealer"], record["deck"], **options)
-    for number, move in enumerate(_items("moves", record.get("moves", [])), 1):
+    for key in _SETTLED_BY_DECK:
+        if key in record:
+            raise InputError(f"give `deck` or `{key}`, not both: the deck already settles it")
+    fields = record_fields({"moves": [], **record})
+    moves = _moves(fields.pop("moves"))
+    deal = Deal(**fields)
+    for number, move in enumerate(moves, 1):
         try:
-            deal.play(move)
+            deal.play(ACTIONS[move])
         except InputError as error:
             raise InputError(f"move {number}: {error}") from None
     check_turn(_seat("seat", record["seat"]) if "seat" in record else None, deal.seat)
@@ -118,8 +134,8 @@ def _facts(given: Mapping[str, Any]) -> Facts:
         moves=_moves(given.get("moves", [])),
         turned=_card("turned", given["turned"]) if "turned" in given else NONE,
         proposed=parse_suit(given["proposed"]) if "proposed" in given else NONE,
-        scores=[whole_number("a score", score, MAX_SCORE) for score in scores],
-        pot=whole_number("pot", given.get("pot", 0), MAX_SCORE),
+        scores=[_number("a score", score, MAX_SCORE) for score in scores],
+        pot=_number("pot", given.get("pot", 0), MAX_SCORE),
         belotes=_belotes(given.get("belotes", [])),
         announced=Announced(
             kinds=[_kinds(kinds) for kinds in _by_seat("declared", given)],
@@ -142,8 +158,13 @@ def _by_seat(key: str, given: Mapping[str, Any]) -> Sequence[Any]:
     return [[]] * SEATS if lists in ([], ()) else _items(key, lists, SEATS, "a list for each seat")
 
 
+def _number(name: str, value: object, highest: int, lowest: int = 0) -> int:
+    whole = int(value) if isinstance(value, float) and value.is_integer() else value  # JSON may say 3.0
+    return whole_number(name, whole, highest, lowest)
+
+
 def _seat(name: str, value: object) -> int:
-    return whole_number(name, value, SEATS - 1)
+    return _number(name, value, SEATS - 1)
 
 
 def _card(key: str, text: Any) -> int:
@@ -182,10 +203,10 @@ def _belotes(pairs: object) -> dict[int, int]:
     return seats
 
 
-def _kinds(names: Iterable[Any]) -> list[int]:
+def _kinds(names: object) -> list[int]:
     kinds = []
     for name in _items("declared", names):
-        word = name.lower().replace("é", "e") if isinstance(name, str) else ""
+        word = unicodedata.normalize("NFC", name).lower().replace("é", "e") if isinstance(name, str) else ""
         if word not in KIND_NAMES:
             raise InputError(f"{reprlib.repr(name)} is not a declaration: write {', '.join(KIND_NAMES)}")
         kinds.append(KIND_NAMES.index(word))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from .errors import InputError
 from .kernels.bonuses import SHORTEST_RUN, best_declarations, kind_of, precedence, show_declaration, top_rank
-from .kernels.cards import NINE, NONE, ONE_RANK, RANKS, SEATS, SUITS
+from .kernels.cards import NINE, NONE, ONE_RANK, PACK, RANKS, SEATS, SUITS, TRICKS
 from .kernels.state import CARRE, TEAMS, Table
 from .kernels.tricks import may_hold
 from .notation import RANK_NAMES, card_names
@@ -38,6 +38,8 @@ def apply_declarations(table: Table, announced: Announced, dealt: int) -> None:
     if settled:
         _settle(table, announced, seen, kinds)
     _check_hidden_declarations(table, dealt, seen, kinds)
+    if any(announced.kinds):
+        _check_nothing_withheld(table, kinds)
 
 
 def _describe(kinds: list[int]) -> str:
@@ -56,7 +58,7 @@ def _seen_declarations(table: Table, announced: Announced, dealt: int, seat: int
     if shown and shown != sum(declarations):
         fault = "what its hand declares" if own else "one or two whole runs or carrés"
         raise InputError(f"seat {seat} cannot have shown {' '.join(card_names(shown))}: that is not {fault}")
-    if shown and (cards := (shown | int(table["played"][seat] | table["holds"][seat]))).bit_count() > RANKS:
+    if shown and (cards := (shown | int(table["played"][seat] | table["holds"][seat]))).bit_count() > TRICKS:
         raise InputError(f"seat {seat} would have more than eight cards: {' '.join(card_names(cards))}")
     return declarations
 
@@ -86,8 +88,10 @@ def _candidates(kind: int, cards: int) -> list[int]:
     return [declaration for declaration in every if declaration & cards == declaration]
 
 
-def _settle(table: Table, announced: Announced, seen: list[list[int]], kinds: list[list[int]]) -> None:
-    """Decide which team's declarations count, and show them."""
+def _compare_teams(
+    table: Table, announced: Announced, seen: list[list[int]], kinds: list[list[int]]
+) -> list[int]:
+    """Record the top ranks, and return for each team a number that is higher for the better declaration."""
     best_kinds = [max(kinds[team] + kinds[team + TEAMS], default=NONE) for team in range(TEAMS)]
     if best_kinds[0] == best_kinds[1] != NONE:
         if not announced.top_ranks:
@@ -96,32 +100,35 @@ def _settle(table: Table, announced: Announced, seen: list[list[int]], kinds: li
                 " so both top ranks have been told"
             )
         table["top_ranks"] = announced.top_ranks
-        strengths = [
+        return [
             _strength(table, team, best_kinds[team], seen[team] + seen[team + TEAMS]) for team in range(TEAMS)
         ]
-    elif announced.top_ranks:
+    if announced.top_ranks:
         raise InputError("`top_ranks` are told only when both teams' best declarations are of one kind")
-    else:
-        strengths = best_kinds
+    return best_kinds
+
+
+def _settle(table: Table, announced: Announced, seen: list[list[int]], kinds: list[list[int]]) -> None:
+    """Show the declarations of the team whose declarations count."""
+    strengths = _compare_teams(table, announced, seen, kinds)
+    winners = [seat for seat in range(SEATS) if strengths[seat % TEAMS] > strengths[(seat + 1) % TEAMS]]
     for seat in range(SEATS):
-        counts = strengths[seat % TEAMS] > strengths[(seat + 1) % TEAMS]
-        if announced.shown[seat] and not counts:
+        if announced.shown[seat] and seat not in winners:
             raise InputError(f"seat {seat} cannot have shown cards: its team's declarations do not count")
-    for seat in range(SEATS):
-        if strengths[seat % TEAMS] > strengths[(seat + 1) % TEAMS]:
-            if kinds[seat] and not seen[seat]:
-                raise InputError(
-                    f"seat {seat} declared {_describe(kinds[seat])} and its team's declarations count:"
-                    " give the cards in `shown`"
-                )
-            for declaration in seen[seat]:
-                show_declaration(table, seat, declaration)
+    for seat in winners:
+        if kinds[seat] and not seen[seat]:
+            raise InputError(
+                f"seat {seat} declared {_describe(kinds[seat])} and its team's declarations count:"
+                " give the cards in `shown`"
+            )
+        for declaration in seen[seat]:
+            show_declaration(table, seat, declaration)
 
 
 def _strength(table: Table, team: int, kind: int, seen: list[int]) -> int:
-    """The precedence of a team's best declaration. An unseen one is not in trumps, or it would not matter."""
+    """The precedence of a team's best declaration. Had trumps broken a tie, that run would be in `seen`."""
     rank, trump = int(table["top_ranks"][team]), int(table["trump"])
-    fitting = [precedence(each, trump) for each in _candidates(kind, -1) if top_rank(each) == rank]
+    fitting = [precedence(each, trump) for each in _candidates(kind, PACK) if top_rank(each) == rank]
     best_seen = max((precedence(each, trump) for each in seen), default=0)
     if not fitting or best_seen > max(fitting):
         raise InputError(f"team {team}'s best {KIND_NAMES[kind]} cannot have {RANK_NAMES[rank]} as top rank")
@@ -150,4 +157,15 @@ def _check_hidden_declarations(
         if rank != NONE and rank not in tops:
             raise InputError(
                 f"team {team}'s best {KIND_NAMES[kind]} cannot have {RANK_NAMES[rank]} as top rank"
+            )
+
+
+def _check_nothing_withheld(table: Table, kinds: list[list[int]]) -> None:
+    """Declaring is automatic, so a seat that declared nothing cannot turn out to have a run or a carré."""
+    for seat in range(SEATS):
+        found = _declarations_in(table, int(table["played"][seat] | table["holds"][seat]))
+        if found and not kinds[seat]:
+            raise InputError(
+                f"seat {seat} was dealt {' '.join(card_names(found[0]))}, so it must have declared:"
+                " add that to `declared`"
             )

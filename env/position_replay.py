@@ -235,7 +235,7 @@ def _check_layout(table: Table, hand: int) -> None:
 
 
 def _belote_may_be_missing(table: Table, hand: int) -> bool:
-    """Whether another seat played the first of a trump king and queen, unannounced, and the second is unseen."""
+    """Whether another seat played a trump king or queen unannounced, and its mate is still unseen."""
     return any(
         table["belotes"][suit_of(card)] == NONE
         and player != table["seat"]
