@@ -1,0 +1,6 @@
+"""Checkpoint to ONNX brain, checked against torch. `docs/brain-format.md` describes the file."""
+
+from .brain import Exported, export_brain
+from .parity import ParityError
+
+__all__ = ["Exported", "ParityError", "export_brain"]

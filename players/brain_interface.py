@@ -65,14 +65,19 @@ def _flags(sets: np.ndarray) -> np.ndarray:
     return np.unpackbits(sets.astype("<u4")[..., None].view(np.uint8), axis=-1, bitorder="little")
 
 
+def rule_rows(tables: np.ndarray) -> np.ndarray:
+    """The `rules` input, shape (n, columns), for `TABLE` records."""
+    rules = tables["rules"]
+    return np.array([rules[column] for column in RULE_COLUMNS]).T
+
+
 def input_tensors(views: Views) -> dict[str, np.ndarray]:
     """A brain's inputs for these views, named and shaped as `INPUTS` says."""
     tables = views.tables
-    rules = tables["rules"]
     calls = tables["calls"][:, : tables["call_count"].max(initial=1)]
     callers = (tables["dealer"][:, None] + np.arange(1, calls.shape[1] + 1)) % SEATS
     facts = {
-        "rules": np.array([rules[column] for column in RULE_COLUMNS]).T,
+        "rules": rule_rows(tables),
         "seat": tables["seat"],
         "dealer": tables["dealer"],
         "hand": _flags(views.hands),
@@ -89,7 +94,7 @@ def input_tensors(views: Views) -> dict[str, np.ndarray]:
         "declaration_points": tables["declaration_points"],
         "scores": tables["scores"],
         "pot": tables["pot"],
-        "target": rules["match_points"],
+        "target": tables["rules"]["match_points"],
         "legal": views.legal(),
     }
     return {name: fact.astype(np.int32, order="C") for name, fact in facts.items()}

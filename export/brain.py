@@ -1,0 +1,97 @@
+"""From a checkpoint to a checked brain on disk."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import onnx
+
+from ..env import PRESETS, InputError, Rules
+from ..env.files import write_atomically
+from ..env.view import Views
+from ..models.weights import LoadedPolicy, load_policy
+from ..players.brain_file import sealed
+from ..players.checkpoint import PolicyPlayer
+from ..players.loading import CHECKPOINT_SUFFIX
+from . import parity
+from .graph import trace
+from .manifest import is_manifest, manifest_of, manifest_path, metadata_of
+from .positions import real_positions
+from .storage import narrow_tables, round_weights
+
+MAX_BYTES = 2_000_000
+
+
+class Exported(NamedTuple):
+    """A brain that has been written."""
+
+    path: Path
+    manifest: Path
+    size: int  # in bytes
+    parity: parity.Parity
+
+
+def _check_destination(checkpoint: Path, out: Path) -> None:
+    if out.is_dir() or not out.name:
+        raise InputError(f"{out} is a folder: name the brain's file, such as {out / 'brain.onnx'}")
+    if out.suffix == CHECKPOINT_SUFFIX or out.resolve() == checkpoint.resolve():
+        raise InputError(f"{out} is a checkpoint's name: give the brain one that ends in .onnx")
+    folder = next(parent for parent in out.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"cannot write {out}: {folder} is not a folder that can be written to")
+    manifest = manifest_path(out)
+    if manifest.exists() and not is_manifest(manifest):
+        raise InputError(
+            f"the manifest of {out} would replace {manifest}, which is something else: use another name"
+        )
+
+
+def _check_size(size: int, *, int8: bool) -> None:
+    if size > MAX_BYTES:
+        remedy = "train a smaller policy" if int8 else "export it with --int8, or train a smaller policy"
+        raise InputError(f"the brain would take {size:,} bytes, over the limit of {MAX_BYTES:,}: {remedy}")
+
+
+def check_positions(loaded: LoadedPolicy, count: int = parity.POSITIONS) -> tuple[Views, parity.Outputs]:
+    """Positions over all presets and the policy's own rules, with what the torch policy gives for them."""
+    views = real_positions(tuple(dict.fromkeys([*map(Rules.of, PRESETS), *loaded.rules])), count)
+    return views, PolicyPlayer("the policy", loaded.policy, loaded.rules, any_rules=True)._outputs(views)
+
+
+def build_brain(loaded: LoadedPolicy, *, int8: bool = False) -> tuple[bytes, parity.Parity]:
+    """The bytes of a policy's brain, once they have passed every check."""
+    model = trace(loaded.policy)
+    narrow_tables(model.graph)
+    exact = content = sealed(model, metadata_of(loaded, int8=False))
+    if int8:
+        round_weights(model.graph)
+        content = sealed(model, metadata_of(loaded, int8=True))
+    _check_size(len(content), int8=int8)
+    onnx.checker.check_model(content)
+
+    views, expected = check_positions(loaded)
+    found = parity.check_exact(exact, views, expected)
+    return content, parity.check_rounded(content, views, expected) if int8 else found
+
+
+def export_brain(
+    checkpoint: str | os.PathLike[str], out: str | os.PathLike[str], *, int8: bool = False
+) -> Exported:
+    """Write a checkpoint's policy as a brain and its manifest. If a check fails, nothing is written.
+
+    Args:
+        checkpoint: a checkpoint, or a run folder for its newest one.
+        out: the brain's path, usually ending in `.onnx`.
+        int8: store the weights in a quarter of the space, at a small cost in precision.
+
+    Raises:
+        InputError: the checkpoint or `out` cannot be used, or the brain would be over 2 MB.
+        ParityError: the file does not play like the policy.
+    """
+    checkpoint, out = Path(checkpoint).expanduser(), Path(out).expanduser()
+    _check_destination(checkpoint, out)
+    content, found = build_brain(load_policy(checkpoint), int8=int8)
+    manifest = manifest_of(content)
+    write_atomically(out, content)
+    write_atomically(manifest_path(out), manifest)
+    return Exported(out, manifest_path(out), len(content), found)

@@ -1,0 +1,64 @@
+"""What a brain says of itself, in its metadata and in the JSON manifest beside it."""
+
+import dataclasses
+import importlib.metadata
+import json
+from collections.abc import Mapping
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from ..env import OBSERVATION_VERSION
+from ..env.rules import blank_tables
+from ..models.weights import LoadedPolicy
+from ..players.brain_file import FORMAT, PRODUCER, checked_metadata, sha256
+from ..players.brain_interface import INTERFACE_VERSION, rule_rows
+
+# The rest of a checkpoint's record is the trainer's own state.
+TRAINING_KEYS = ("deals", "seconds", "recipe")
+
+
+def without_paths(value: Any) -> Any:
+    """JSON with each path cut down to its last part. A recipe may name files on the builder's machine."""
+    if isinstance(value, Mapping):
+        return {without_paths(key): without_paths(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [without_paths(each) for each in value]
+    # The Windows flavour splits at both kinds of slash.
+    return PureWindowsPath(value).name if isinstance(value, str) else value
+
+
+def metadata_of(loaded: LoadedPolicy, *, int8: bool) -> dict[str, Any]:
+    """All of a brain's metadata except its checksum and seal."""
+    policy, rules, training = loaded
+    return {
+        "format": FORMAT,
+        "interface_version": INTERFACE_VERSION,
+        "rules": [each.to_json() for each in rules],
+        "rule_rows": rule_rows(blank_tables(rules)).tolist(),
+        "weights": "int8" if int8 else "float32",
+        "parameters": sum(parameter.numel() for parameter in policy.parameters()),
+        "architecture": dataclasses.asdict(policy.size),
+        "observation_version": OBSERVATION_VERSION,
+        "training": without_paths({key: training[key] for key in TRAINING_KEYS if key in training}),
+        "exporter": f"{PRODUCER} {importlib.metadata.version(PRODUCER)}",
+    }
+
+
+def manifest_path(brain: Path) -> Path:
+    """`NAME.json` beside `NAME.onnx`."""
+    return (
+        brain.with_suffix(".json")
+        if brain.suffix.lower() == ".onnx"
+        else brain.with_name(f"{brain.name}.json")
+    )
+
+
+def manifest_of(content: bytes) -> str:
+    """The manifest's text, read back from the finished file so that the two cannot differ."""
+    manifest = checked_metadata("the new brain", content) | {"bytes": len(content), "sha256": sha256(content)}
+    lines = [f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in manifest.items()]
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def is_manifest(path: Path) -> bool:
+    return path.is_file() and FORMAT.encode() in path.read_bytes()

@@ -1,0 +1,99 @@
+"""Playing an exported brain with ONNX Runtime. Neither torch nor Ray is imported."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..env import InputError, Rules
+from ..env.view import Views
+from .brain_file import checked_metadata
+from .brain_interface import OUTPUTS, input_tensors
+from .neural import NeuralPlayer
+
+CHUNK = 128  # rows at a time, so that the graph's intermediate tensors stay in the cache
+_LOG_ONLY_FATAL = 4  # the runtime's errors reach us as exceptions; it need not print them too
+
+
+def open_session(content: bytes) -> Any:
+    """An ONNX Runtime session on one thread: callers spread work over processes."""
+    # Native builds send telemetry unless this is set before they are imported.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = _LOG_ONLY_FATAL
+    return onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+
+
+class BrainPlayer(NeuralPlayer):
+    """A brain, from the bytes of its file. It pickles as those bytes.
+
+    Attributes:
+        metadata: what the file says of itself, under the keys of its manifest.
+    """
+
+    def __init__(
+        self, name: str, content: bytes, *, level: str = "pro", seed: int = 0, any_rules: bool = False
+    ) -> None:
+        self.metadata = checked_metadata(name, content)
+        trained_on = [Rules.of(rules) for rules in self.metadata["rules"]]
+        super().__init__(name, trained_on, level=level, seed=seed, any_rules=any_rules)
+        self._content = content
+        self._open()
+
+    def _open(self) -> None:
+        try:
+            self._session = open_session(self._content)
+        except ImportError:
+            raise
+        except Exception as error:  # the runtime's errors share no narrower base
+            raise InputError(f"ONNX Runtime cannot load {self.name}: {error}") from None
+
+    @property
+    def fingerprint(self) -> str:
+        return self.metadata["checksum"]
+
+    def _run(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
+        inputs = input_tensors(views)
+        probabilities, points = self._session.run(list(OUTPUTS), inputs)
+        if (probabilities > inputs["legal"]).any():
+            raise InputError(f"{self.name} breaks the brain interface: it gives weight to an illegal move")
+        return probabilities, points
+
+    def _infer(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
+        if len(views) <= CHUNK:
+            return self._run(views)
+        probabilities, points = zip(*map(self._run, chunks(views, CHUNK)), strict=True)
+        return np.concatenate(probabilities), np.concatenate(points)
+
+    def __copy__(self) -> "BrainPlayer":
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)  # unlike a pickle, a copy shares the session
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in self.__dict__.items() if name != "_session"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._open()
+
+
+def chunks(views: Views, size: int) -> list[Views]:
+    """The views in order, `size` at a time."""
+    spans = (slice(start, start + size) for start in range(0, len(views), size))
+    return [Views(views.tables[span], views.hands[span], views.rules) for span in spans]
+
+
+def load_brain(
+    name: str, path: Path, *, level: str = "pro", seed: int = 0, any_rules: bool = False
+) -> BrainPlayer:
+    """Load the brain at `path`, which reports will call `name`. Its manifest is not needed."""
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror}") from None
+    return BrainPlayer(name, content, level=level, seed=seed, any_rules=any_rules)

@@ -1,0 +1,111 @@
+"""A brain file's metadata and seal: stamping them on, and the checks before a runtime sees the file."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import numpy_helper
+
+from ..env import InputError, Rules
+from .brain_interface import INPUTS, INTERFACE_VERSION, OUTPUTS
+
+FORMAT = "belote-rl-brain"
+PRODUCER = "belote-rl"
+# The other metadata values are JSON.
+TEXT_KEYS = frozenset({"format", "weights", "exporter", "checksum", "seal"})
+_BLANK_SEAL = b"0" * 2 * hashlib.sha256().digest_size
+_HEAD = 64  # a file names its producer within this many bytes of its start
+
+
+def sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _with_last_replaced(content: bytes, old: bytes, new: bytes) -> bytes:
+    return new.join(content.rsplit(old, 1))
+
+
+def sealed(model: onnx.ModelProto, metadata: Mapping[str, Any]) -> bytes:
+    """Replace the model's metadata with this, its checksum and its seal, and give the bytes of its file.
+
+    The checksum covers the graph and weights, so it names the way a brain plays. The seal covers the whole
+    file with the seal's own digits as zeros, so that damage to the metadata is caught too.
+    """
+    entries = {key: value for key, value in metadata.items() if key not in ("checksum", "seal")}
+    entries |= {"checksum": sha256(model.graph.SerializeToString()), "seal": _BLANK_SEAL.decode()}
+    model.producer_name = PRODUCER
+    onnx.helper.set_model_props(
+        model, {key: value if key in TEXT_KEYS else json.dumps(value) for key, value in entries.items()}
+    )
+    content = model.SerializeToString()
+    return _with_last_replaced(content, _BLANK_SEAL, sha256(content).encode())
+
+
+def _parse(name: str, content: bytes) -> onnx.ModelProto:
+    try:
+        return onnx.load_model_from_string(content)
+    except Exception:  # protobuf's error type depends on its backend
+        if PRODUCER.encode() in content[:_HEAD]:
+            raise InputError(f"{name} is damaged: it is truncated or some bytes have changed") from None
+        raise InputError(f"{name} is not a brain: it is not an ONNX file, or it is damaged") from None
+
+
+def _check_format(name: str, model: onnx.ModelProto, entries: Mapping[str, str]) -> None:
+    if entries.get("format") == FORMAT:
+        return
+    if model.producer_name == PRODUCER or "seal" in entries:
+        raise InputError(f"{name} is damaged: its metadata is truncated or has changed")
+    if not model.HasField("graph"):
+        raise InputError(f"{name} is not a brain: it is empty, truncated or not an ONNX file")
+    raise InputError(f"{name} is an ONNX model but not a Belote brain; `belote-rl export` makes those")
+
+
+def _check_version(name: str, version: object) -> None:
+    if isinstance(version, str) and version.isdecimal() and float(version) > INTERFACE_VERSION:
+        raise InputError(
+            f"{name} has brain interface version {version}, newer than version {INTERFACE_VERSION}"
+            " that this release plays: upgrade belote-rl"
+        )
+
+
+def _check_seal(name: str, content: bytes, seal: object) -> None:
+    stated = seal.encode() if isinstance(seal, str) else b""
+    if not stated or sha256(_with_last_replaced(content, stated, _BLANK_SEAL)) != seal:
+        raise InputError(f"{name} is damaged or was edited after export: its checksum does not match")
+
+
+def _check_graph(name: str, graph: onnx.GraphProto) -> None:
+    for values, expected in ((graph.input, INPUTS), (graph.output, OUTPUTS)):
+        if {value.name for value in values} != set(expected):
+            raise InputError(f"{name} lacks the inputs and outputs of brain interface {INTERFACE_VERSION}")
+    for tensor in graph.initializer:
+        if tensor.data_location == onnx.TensorProto.EXTERNAL:
+            raise InputError(f"{name} keeps weights in another file, but a brain must be self-contained")
+        if not np.isfinite(numpy_helper.to_array(tensor)).all():
+            raise InputError(f"{name} is damaged: it has NaN or infinite weights")
+
+
+def _decode(name: str, entries: Mapping[str, str]) -> dict[str, Any]:
+    try:
+        metadata = {key: text if key in TEXT_KEYS else json.loads(text) for key, text in entries.items()}
+        rules = [Rules.of(each) for each in metadata["rules"]]
+        if metadata["interface_version"] != INTERFACE_VERSION or not rules or not metadata["checksum"]:
+            raise ValueError("it needs an interface version, rules and a checksum")
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(f"{name} has metadata that this release cannot read: {error}") from None
+    return metadata
+
+
+def checked_metadata(name: str, content: bytes) -> dict[str, Any]:
+    """The metadata of a whole, unchanged brain of this interface version; else an `InputError`."""
+    model = _parse(name, content)
+    entries = {entry.key: entry.value for entry in model.metadata_props}
+    _check_format(name, model, entries)
+    # Before the seal, which a later version is free to make in another way.
+    _check_version(name, entries.get("interface_version"))
+    _check_seal(name, content, entries.get("seal"))
+    _check_graph(name, model.graph)
+    return _decode(name, entries)
