@@ -1,37 +1,18 @@
 """Who sits where, and playing many deals to their end with them."""
 
 import functools
-import os
 import pickle
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
 from ..env import Rules
 from ..env.deals import Deals
 from ..env.kernels.state import BIDDING, TEAMS
-from ..players import LEVELS, Player, load_player
+from ..players import Player
 from ..players.base import act
 
-PlayerLike: TypeAlias = Player | str | os.PathLike[str]
 OPENED_PLAYERS = 16  # how many a worker keeps loaded
-
-
-def find_player(player: PlayerLike, rules: tuple[Rules, ...], *, seed: int, any_rules: bool) -> Player:
-    """Load a name or path, which may end in `:LEVEL`, and check that the player knows the rules."""
-    if not isinstance(player, Player):
-        name, _, level = os.fspath(player).rpartition(":")
-        if not name or level.lower() not in LEVELS or os.path.exists(player):  # noqa: PTH110 (never raises)
-            player = load_player(player, seed=seed, any_rules=any_rules)
-        else:
-            player = load_player(
-                name if isinstance(player, str) else Path(name), level, seed, any_rules=any_rules
-            )
-    for each in rules:
-        player.check_rules(each)
-    return player
 
 
 class Parcel:
@@ -53,6 +34,14 @@ def _unpack(packed: bytes) -> Parcel:
     return Parcel(pickle.loads(packed))
 
 
+def _play_alike(one: Player, other: Player) -> bool:
+    return type(one) is type(other) and (one.level, one.seed, one.fingerprint) == (
+        other.level,
+        other.seed,
+        other.fingerprint,
+    )
+
+
 @dataclass(frozen=True)
 class Lineup:
     """Sides A and B. A side without a partner fills both its seats, and a bidder makes every seat's calls."""
@@ -66,8 +55,8 @@ class Lineup:
     @property
     def mirrored(self) -> bool:
         """Whether the two sides are known to make the same moves, so that every pair is a tie."""
-        first, second, third, fourth = ((each.fingerprint, each.level, each.seed) for each in self._seated())
-        return (first, third) == (second, fourth)
+        a, b, partner_a, partner_b = self._seated()
+        return _play_alike(a, b) and _play_alike(partner_a, partner_b)
 
     def _seated(self) -> list[Player]:
         """The four seats' players when side A is team 0."""

@@ -2,13 +2,15 @@
 
 import dataclasses
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from ..env import Rules
 from ..env.kernels.actions import CAPOT_LEVEL, level_value
 from ..players import Player
+from .gate import Gate
+from .matches import Matches
 from .tally import COINCHED, FAILED, MADE_IT, MARGIN, NO_AUCTION, SURCOINCHED, TAKEN, Tally
 
 REPORT_FORMAT = 1
@@ -87,9 +89,6 @@ class Side:
             bids=bids_of(tally.contracts[side]),
         )
 
-    def __str__(self) -> str:
-        return f"{self.player} with {self.partner}" if self.partner else str(self.player)
-
 
 @dataclass(frozen=True)
 class RulesLead:
@@ -101,30 +100,6 @@ class RulesLead:
     stderr: float
     low: float
     high: float
-
-
-@dataclass(frozen=True)
-class Matches:
-    """Whole matches from side A's point of view. A draw counts as half a win."""
-
-    played: int
-    won: int
-    drawn: int
-    lost: int
-    win_rate: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
-class Gate:
-    """Whether the interval is wholly `above` the required lead, wholly `below` it, or `undecided`."""
-
-    min_lead: float
-    passed: bool
-    verdict: Literal["above", "below", "undecided"]
-    sequential: bool
-    max_pairs: int
 
 
 @dataclass(frozen=True)

@@ -46,10 +46,12 @@ class Moments:
         mean = self.total / self.count
         spread = max(self.squares - self.total * mean, 0.0) if self.count > 1 else swing**2
         freedom = max(self.count - 1, 1)
-        reach = _student(freedom)
-        if sequential:
-            reach = max(reach, _mixture_boundary(self.count))
+        reach = _mixture_boundary(self.count) if sequential else _student(freedom)
         half = reach * math.sqrt(max(spread, swing**2) / freedom / self.count)
+        if sequential:
+            # The second term of Bernstein's inequality. Without it, runs that have been spared their share
+            # of rare upsets stop early on the wrong side, more often than the stated rate.
+            half += swing * reach**2 / (3 * self.count)
         return Estimate(mean, math.sqrt(spread / freedom / self.count), mean - half, mean + half)
 
     def share(self) -> Estimate:
@@ -58,7 +60,7 @@ class Moments:
         Wilson's formula expects only zeros and ones. Values in between vary less, and count as the
         larger number of zeros and ones that would give the same standard error.
         """
-        plain = self.estimate(swing=0.5)
+        plain = self.estimate(swing=1.0)
         mean, reach = plain.mean, _student(max(self.count - 1, 1))
         variance = ((plain.high - mean) / reach) ** 2
         trials = max(self.count, mean * (1 - mean) / variance)
@@ -77,6 +79,6 @@ def _student(freedom: int) -> float:
 
 
 def _mixture_boundary(count: int) -> float:
-    """Robbins' normal-mixture boundary: the running mean ever strays this many standard errors in 5% of runs."""
+    """Robbins' normal-mixture boundary, in standard errors: a running mean ever crosses it in 5% of runs."""
     growth = 1 + count / SEQUENTIAL_SCALE
     return math.sqrt((1 + SEQUENTIAL_SCALE / count) * math.log(growth / (1 - CONFIDENCE) ** 2))

@@ -47,6 +47,12 @@ class Tally:
         """Of all the pairs."""
         return sum(self.leads, Moments())
 
+    @property
+    def void_rate(self) -> float:
+        """The share of deals in which everyone passed."""
+        deals = TEAMS * self.lead.count
+        return (deals - int(self.contracts[..., TAKEN].sum())) / deals
+
     def __add__(self, other: "Tally") -> "Tally":
         leads = tuple(ours + theirs for ours, theirs in zip(self.leads, other.leads, strict=True))
         return Tally(leads, self.contracts + other.contracts, self.capots + other.capots)
