@@ -1,10 +1,13 @@
 """Joins the commands, and turns every way of ending into its exit status."""
 
+import contextlib
 import importlib
 import importlib.metadata
+import logging
 import os
 import sys
 import traceback
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
@@ -12,6 +15,28 @@ import typer
 # Each is a module here with a function of the same name. A module imports its machinery only when run.
 COMMANDS = ("train", "export", "evaluate", "ladder", "advise", "replay", "play")
 BAD_INPUT, FAILURE, INTERRUPTED, BROKEN_PIPE = 2, 3, 130, 141
+
+
+class _StandardError(logging.Handler):
+    """Prints to whatever standard error is at the time, which a live display may have redirected."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        with contextlib.suppress(OSError):  # a closed or full log must not stop the work
+            print(prefix + record.getMessage(), file=sys.stderr, flush=True)
+
+
+@contextlib.contextmanager
+def _logging_to_standard_error() -> Iterator[None]:
+    logger, handler = logging.getLogger("belote_rl"), _StandardError()
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
 
 
 def _show_version(asked: bool) -> None:
@@ -55,7 +80,8 @@ def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status. Set `BELOTE_RL_TRACEBACK=1` to see an error's traceback."""
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        _build(arguments)(arguments, prog_name="belote-rl")
+        with _logging_to_standard_error():
+            _build(arguments)(arguments, prog_name="belote-rl")
     except SystemExit as stop:
         # Typer exits 1 when the reader of a pipe has left, but 1 is kept for a gate that is not met.
         return BROKEN_PIPE if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)

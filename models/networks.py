@@ -22,6 +22,7 @@ from ..env.kernels.cards import ALL_TRUMP, CARDS, DENOMINATIONS, NO_TRUMP, RANKS
 from ..env.kernels.state import TEAMS
 from .architecture import Architecture
 from .trunk import Readout, Trunk, zero_linear
+from .unpacking import Packed, unpack
 
 POINTS_SCALE = 200.0  # networks count points in this unit
 MASKED = -1e9  # finite, so that a masked move gives 0 and never NaN
@@ -34,6 +35,8 @@ SUITLESS = DENOMINATIONS - SUITS
 
 SUIT_SIZE = layout.size_of(layout.SUIT_FEATURES)
 GENERAL_SIZE = layout.size_of(layout.GENERAL_FEATURES)
+HIDDEN_SUIT_SIZE = layout.size_of(layout.HIDDEN_SUIT_FEATURES)
+HIDDEN_GENERAL_SIZE = layout.size_of(layout.HIDDEN_GENERAL_FEATURES)
 
 
 def _offset(features: tuple[layout.Feature, ...], name: str) -> int:
@@ -64,12 +67,6 @@ def _level_basis() -> Tensor:
     height = np.minimum(np.arange(LEVELS), 12) / 4
     shared = np.stack([np.ones(1 + LEVELS), np.concatenate([[0], height])])
     return torch.tensor(np.concatenate([np.eye(1 + LEVELS), shared]), dtype=torch.float32)
-
-
-def split_bytes(rows: Tensor, suit_size: int, general_size: int) -> tuple[Tensor, Tensor]:
-    """The engine's bytes (n, size) as suits (4, n, suit_size) and general (n, general_size), uncopied."""
-    suits = rows[:, : SUITS * suit_size].unflatten(1, (SUITS, suit_size)).transpose(0, 1)
-    return suits, rows[:, SUITS * suit_size : SUITS * suit_size + general_size]
 
 
 class PolicyOutput(NamedTuple):
@@ -126,8 +123,7 @@ class Policy(nn.Module):
 
     def read(self, observation: Tensor) -> Reading:
         """Run the trunk alone. Training then applies only the head that each row needs."""
-        suits, general = split_bytes(observation, SUIT_SIZE, GENERAL_SIZE)
-        return self._read(suits.to(torch.float32, memory_format=torch.contiguous_format), general.float())
+        return self._read(*unpack([Packed(observation, SUIT_SIZE, GENERAL_SIZE)]))
 
     def card_logits(self, reading: Reading) -> Tensor:
         """(n, 32), unmasked. The head speaks in order of strength; actions are in natural order."""
@@ -171,12 +167,11 @@ class Critic(nn.Module):
 
     def forward(self, observation: Tensor, hidden: Tensor, guests: Tensor) -> Tensor:
         """(n,): the mover's team's marks minus the other's, over `POINTS_SCALE`. Inputs are uint8 rows."""
-        suits, general = split_bytes(observation, SUIT_SIZE, GENERAL_SIZE)
-        hidden_suits, hidden_general = split_bytes(
-            hidden,
-            layout.size_of(layout.HIDDEN_SUIT_FEATURES),
-            layout.size_of(layout.HIDDEN_GENERAL_FEATURES),
+        suits, general = unpack(
+            [
+                Packed(observation, SUIT_SIZE, GENERAL_SIZE),
+                Packed(hidden, HIDDEN_SUIT_SIZE, HIDDEN_GENERAL_SIZE),
+                Packed(guests, 0, GUEST_FEATURES),
+            ]
         )
-        suits = torch.cat([suits, hidden_suits], dim=2).float()
-        general = torch.cat([general, hidden_general, guests], dim=1).float()
         return self.value(*self.trunk(suits, general))[:, 0]

@@ -12,18 +12,33 @@ from torch.nn import functional
 
 from .architecture import Architecture
 
+POOL_SCALE = 0.5
+
 
 class ScaledLinear(nn.Linear):
     """A linear layer on raw features. Scaling the weights is far cheaper than scaling each input."""
 
     scales: Tensor
 
-    def __init__(self, scales: Sequence[float], width: int) -> None:
-        super().__init__(len(scales), width)
+    def __init__(self, scales: Sequence[float], width: int, bias: bool = True) -> None:
+        super().__init__(len(scales), width, bias)
         self.register_buffer("scales", torch.tensor(scales), persistent=False)
 
     def forward(self, input: Tensor) -> Tensor:
         return functional.linear(input, self.weight / self.scales, self.bias)
+
+
+import os
+VARIANT = os.environ.get("VARIANT", "res")
+
+
+def _pool(suits: Tensor) -> Tensor:
+    return suits.sum(0).mul_(POOL_SCALE)
+
+
+def _add_product(base: Tensor, inputs: Tensor, layer: nn.Linear) -> Tensor:
+    """`base + layer(inputs)` in one pass over memory."""
+    return torch.addmm(base.flatten(0, -2), inputs.flatten(0, -2), layer.weight.T).view_as(base)
 
 
 class Exchange(nn.Module):
@@ -31,19 +46,22 @@ class Exchange(nn.Module):
 
     def __init__(self, suit_width: int, general_width: int) -> None:
         super().__init__()
-        self.suit_norm = nn.LayerNorm(suit_width, elementwise_affine=False)
-        self.general_norm = nn.LayerNorm(general_width, elementwise_affine=False)
         self.gather = nn.Linear(general_width + suit_width, general_width)
-        self.general_out = nn.Linear(general_width, general_width, bias=False)
         self.spread = nn.Linear(general_width, suit_width)
         self.suit_in = nn.Linear(suit_width, suit_width, bias=False)
-        self.suit_out = nn.Linear(suit_width, suit_width, bias=False)
+        if VARIANT != "plain":
+            self.general_out = nn.Linear(general_width, general_width, bias=False)
+            self.suit_out = nn.Linear(suit_width, suit_width, bias=False)
 
     def forward(self, suits: Tensor, general: Tensor) -> tuple[Tensor, Tensor]:
-        normed = self.suit_norm(suits)
-        shared = self.gather(torch.cat([self.general_norm(general), normed.sum(0) / 2], dim=1)).relu_()
-        each = (self.suit_in(normed) + self.spread(shared)).relu_()
-        return suits + self.suit_out(each), general + self.general_out(shared)
+        s, g = suits, general
+        if VARIANT == "norm":
+            s, g = functional.layer_norm(s, s.shape[-1:]), functional.layer_norm(g, g.shape[-1:])
+        shared = self.gather(torch.cat([g, _pool(s)], dim=1)).relu_()
+        each = self.suit_in(s).add_(self.spread(shared)).relu_()
+        if VARIANT == "plain":
+            return each, shared
+        return _add_product(suits, each, self.suit_out), _add_product(general, shared, self.general_out)
 
 
 class Trunk(nn.Module):
@@ -53,20 +71,20 @@ class Trunk(nn.Module):
         self, size: Architecture, suit_scales: Sequence[float], general_scales: Sequence[float]
     ) -> None:
         super().__init__()
-        self.suit_input = ScaledLinear(suit_scales, size.suit_width)
+        self.suit_input = ScaledLinear(suit_scales, size.suit_width, bias=False)
         self.general_input = ScaledLinear(general_scales, size.general_width)
-        self.brief = nn.Linear(size.general_width, size.suit_width, bias=False)
+        self.brief = nn.Linear(size.general_width, size.suit_width)
         self.blocks = nn.ModuleList(Exchange(size.suit_width, size.general_width) for _ in range(size.blocks))
-        self.suit_norm = nn.LayerNorm(size.suit_width, elementwise_affine=False)
-        self.general_norm = nn.LayerNorm(size.general_width, elementwise_affine=False)
 
     def forward(self, suits: Tensor, general: Tensor) -> tuple[Tensor, Tensor]:
         """Suits come first, (4, n, features), so that pooling adds whole blocks; general is (n, features)."""
         general = self.general_input(general).relu_()
-        suits = (self.suit_input(suits) + self.brief(general)).relu_()
+        suits = self.suit_input(suits).add_(self.brief(general)).relu_()
         for block in self.blocks:
             suits, general = block(suits, general)
-        return self.suit_norm(suits), self.general_norm(general)
+        if VARIANT == "norm":
+            return functional.layer_norm(suits, suits.shape[-1:]), functional.layer_norm(general, general.shape[-1:])
+        return suits, general
 
 
 class Readout(nn.Module):
@@ -78,7 +96,7 @@ class Readout(nn.Module):
         self.head = zero_linear(size.suit_width, outputs)
 
     def forward(self, suits: Tensor, general: Tensor) -> Tensor:
-        return self.head(self.hidden(torch.cat([general, suits.sum(0) / 2], dim=1)).relu_())
+        return self.head(self.hidden(torch.cat([general, _pool(suits)], dim=1)).relu_())
 
 
 def zero_linear(inputs: int, outputs: int) -> nn.Linear:

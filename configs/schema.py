@@ -1,0 +1,169 @@
+"""What a recipe may say. Each field's description is also its line in the manual."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_serializer, field_validator, model_validator
+
+from ..env import Rules
+from ..env.kernels.cards import SEATS
+from ..env.rules import rules_list
+
+SNAPSHOT = "snapshot"  # in place of a player's name: an earlier copy of the policy being trained
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Weight = Annotated[float, Field(ge=0)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", strict=True, allow_inf_nan=False, use_attribute_docstrings=True
+    )
+
+
+class Network(Section):
+    suit_width: int = Field(64, ge=8, le=1024)
+    """The width of each suit's vector."""
+    general_width: int = Field(96, ge=8, le=2048)
+    """The width of the vector that the suits share."""
+    blocks: int = Field(2, ge=1, le=16)
+    """How many times the two exchange."""
+
+
+class Ppo(Section):
+    batch_deals: int = Field(1024, ge=1, le=10**7)
+    """Deals played in each iteration, by all workers together."""
+    steps: int = Field(8, ge=1)
+    """Optimiser steps in each iteration. Each decision is used at most once."""
+    learning_rate: float = Field(8e-3, gt=0)
+    """The peak rate, for Muon and Adam alike."""
+    hold: Share = 0.3
+    """The share of the budget spent at the peak rate, before it falls linearly."""
+    weight_decay: Weight = 0.02
+    """Decay of the hidden matrices."""
+    clip: float = Field(0.2, gt=0)
+    """PPO's bound on the change in a move's probability."""
+    gae_lambda: Share = 0.6
+    """How far advantages look ahead before they trust the critic."""
+    policy_share: float = Field(0.5, gt=0, le=1)
+    """The share of decisions that the policy learns from, drawn in favour of large advantages."""
+    critic_share: float = Field(0.5, gt=0, le=1)
+    """The share of decisions that the critic learns from."""
+    card_entropy: Weight = 0.05
+    """The entropy bonus on cards, at the start."""
+    call_entropy: Weight = 0.08
+    """The entropy bonus on calls, at the start."""
+    final_entropy: Share = 0.3
+    """The share of both bonuses that is left at the end."""
+    call_prior: Weight = 0.02
+    """The pull of calls toward the prior, which keeps rare calls alive. A tenth is left at the end."""
+    estimate_weight: Weight = 0.1
+    """The weight of the loss that trains the brain's estimate of the marks."""
+
+
+class Guest(Section):
+    player: str
+    """`tree`, `random`, `neural`, `snapshot`, or the path of a brain or checkpoint."""
+    share: Share
+    """The share of deals in which it takes the seat."""
+    level: Literal["monkey", "beginner", "pro"] = "pro"
+    """Its level."""
+
+
+class Snapshots(Section):
+    every_deals: int = Field(50_000, ge=1)
+    """How often the policy is copied into the pool that `snapshot` draws from."""
+    keep: int = Field(4, ge=1, le=64)
+    """How many of the latest copies the pool holds."""
+
+
+class Imitation(Section):
+    records: list[str] = []
+    """Files of deal records to learn from."""
+    seats: list[Annotated[int, Field(ge=0, lt=SEATS)]] = Field(list(range(SEATS)), min_length=1)
+    """The seats whose moves are imitated."""
+    warm_start: Share = 0.2
+    """The share of the budget, at its start, spent on the records alone. With 1 there is no self-play."""
+    weight: Weight = 0.0
+    """The weight of imitation mixed in with self-play after the warm start."""
+    held_out: float = Field(0.05, gt=0, le=0.5)
+    """The share of deals kept apart to measure agreement."""
+
+
+class Checkpoints(Section):
+    every_seconds: float = Field(15.0, gt=0)
+    """The time between checkpoints. Each comes with a short match against Tree."""
+    keep: int = Field(3, ge=2)
+    """How many of the latest are kept, beside the best and one for each doubling of the deals."""
+    pairs: int = Field(300, ge=2)
+    """Duplicate pairs in that short match."""
+
+
+class Recipe(Section):
+    """All that decides a training run."""
+
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+
+    rules: tuple[Rules, ...] = (Rules("classique"),)
+    """A preset, a table with `preset` and overrides, or a list of those. Each deal draws one."""
+    seed: int = Field(0, ge=0, lt=1 << 63)
+    """Fixes the initial weights, the deals and every draw."""
+    deals: int | None = Field(None, ge=1)
+    """The budget in deals. Give this or `minutes`."""
+    minutes: float | None = Field(None, gt=0)
+    """The budget in minutes of training, not counting start-up, export or the final benchmark."""
+    workers: int | None = Field(None, ge=1)
+    """How many workers roll out and learn. By default one for each CPU."""
+    ray: bool = True
+    """With `false`, one worker runs in this process and Ray is not started."""
+    ray_address: str | None = None
+    """The Ray cluster to join, such as `auto` or `HOST:6379`. By default a private one is started."""
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    """`auto` gives each worker a GPU where there are any."""
+    worker_timeout: float = Field(30.0, gt=0)
+    """Seconds after which a silent worker is replaced, or ten times the last iteration if that is more."""
+    init_from: str | None = None
+    """`neural`, a checkpoint or a run folder to start from. Its architecture replaces the recipe's."""
+    lopsided: Share = 0.0
+    """The share of deals in which one seat gets a very strong hand."""
+    benchmark_pairs: int = Field(5000, ge=2)
+    """Duplicate pairs in the final benchmark of the exported brain against Tree."""
+    opponents: list[Guest] = []
+    """Who else may take the two opponents' seats. The rest of the deals are self-play."""
+    partners: list[Guest] = []
+    """Who else may take the partner's seat."""
+    policy: Network = Network()
+    critic: Network = Network()
+    ppo: Ppo = Ppo()
+    snapshots: Snapshots = Snapshots()
+    imitation: Imitation = Imitation()
+    checkpoints: Checkpoints = Checkpoints()
+
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _read_rules(cls, value: Any) -> tuple[Rules, ...]:
+        return rules_list(value)
+
+    @field_serializer("rules")
+    def _write_rules(self, rules: tuple[Rules, ...]) -> list[Any]:
+        return [each.to_json() for each in rules]
+
+    @field_validator("opponents", "partners")
+    @classmethod
+    def _check_shares(cls, guests: list[Guest]) -> list[Guest]:
+        if (total := sum(guest.share for guest in guests)) > 1 + 1e-9:
+            raise ValueError(f"the shares add up to {total:g}, which is more than 1")
+        return guests
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if (self.deals is None) == (self.minutes is None):
+            raise ValueError("give one budget, either `deals` or `minutes`")
+        if self.ray_address and not self.ray:
+            raise ValueError("`ray_address` needs `ray = true`")
+        if self.workers and self.workers > self.ppo.batch_deals:
+            raise ValueError(
+                f"`ppo.batch_deals` = {self.ppo.batch_deals} is fewer than `workers` = {self.workers}"
+            )
+        if self.imitation.records and not (self.imitation.warm_start or self.imitation.weight):
+            raise ValueError("`imitation.records` are unused while `warm_start` and `weight` are both 0")
+        return self

@@ -1,0 +1,204 @@
+"""Workers as Ray actors: placing them, calling them with a deadline, and replacing them."""
+
+import contextlib
+import logging
+import math
+import os
+import tempfile
+import time
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+from ..env import InputError
+from .cluster import LOCAL, ray_session, usable_cpus
+from .errors import TrainingError, WorkerLostError
+from .job import Job, State
+from .peers import ALONE, GlooPeers, Meeting, host_meeting
+from .schedule import Plan
+from .team import Team
+from .worker import Lead, Step, Worker, pick_device, tune_process
+
+START_SECONDS = 300.0  # a new node may have to compile the kernels
+PATIENCE = 10  # iterations
+KILL_SECONDS = 60.0
+POLL_SECONDS = 1.0
+
+log = logging.getLogger(__name__)
+
+
+class Process(NamedTuple):
+    """Names a worker's process beyond doubt, since an id alone can be reused."""
+
+    node: str
+    pid: int
+    created: float
+
+
+class RayWorker:
+    """The actor: a thin shell around `Worker`."""
+
+    def locate(self) -> Process:
+        import ray
+
+        return Process(ray.get_runtime_context().get_node_id(), os.getpid(), psutil.Process().create_time())
+
+    def host(self) -> Meeting:
+        import ray.util
+
+        meeting, self._store = host_meeting(ray.util.get_node_ip_address())
+        return meeting
+
+    def start(self, job: Job, state: State, rank: int, size: int, meeting: Meeting, device: str) -> None:
+        import ray.util
+
+        tune_process()
+        peers = GlooPeers(rank, size, meeting, ray.util.get_node_ip_address()) if size > 1 else ALONE
+        self._worker = Worker(job, state, pick_device(device), peers)
+        self._worker.warm_up()
+
+    def step(self, plan: Plan) -> Step:
+        return self._worker.step(plan)
+
+    def probe(self, pairs: int) -> Lead:
+        return self._worker.probe(pairs)
+
+
+def _kill(process: Process) -> None:
+    with contextlib.suppress(psutil.Error):
+        found = psutil.Process(process.pid)
+        if found.create_time() == process.created:
+            found.kill()
+
+
+def gpu_shares(nodes: list[dict[str, float]], workers: int) -> list[float]:
+    """The share of a GPU that each worker asks Ray for, given each node's resources."""
+    with_gpus = [node for node in nodes if node.get("GPU") and node.get("CPU")]
+    if workers <= sum(min(node["GPU"], node["CPU"]) for node in with_gpus):
+        return [1.0] * workers
+    sharers = max((math.ceil(node["CPU"] / node["GPU"]) for node in with_gpus), default=1)
+    seats = min(int(sum(node["CPU"] for node in with_gpus)), workers)
+    return [math.floor(1000 / sharers) / 1000] * seats + [0.0] * (workers - seats)
+
+
+class RayTeam:
+    """
+    Args:
+        folder: where workers can meet if they share this machine.
+    """
+
+    def __init__(self, ray: Any, job: Job, folder: Path | None) -> None:
+        self._ray, self._recipe, self._folder = ray, job.recipe, folder
+        self._job = ray.put(job)
+        self._actors: list[Any] = []
+        self._processes: list[Process] = []
+        self._last_step: float | None = None
+        free = min(self._free_cpus(), usable_cpus()) if folder else self._free_cpus()
+        self._wanted = self.size = job.recipe.workers or max(min(free, job.recipe.ppo.batch_deals), 1)
+        if self.size > free:
+            raise InputError(f"`workers` is {self.size}, but Ray has {free} CPUs free")
+        if job.recipe.device == "cuda" and not all(gpu_shares(self._nodes(), self.size)):
+            raise InputError(f"`device` is cuda, but Ray has no GPU for some of the {self.size} workers")
+
+    def start(self, state: State) -> None:
+        if self._actors:
+            self._dismiss()
+            self._resize()
+        shares = gpu_shares([] if self._recipe.device == "cpu" else self._nodes(), self.size)
+        actor = self._ray.remote(RayWorker)
+        self._actors = [actor.options(num_cpus=1, num_gpus=share).remote() for share in shares]
+        self._processes = self._gather([each.locate.remote() for each in self._actors], START_SECONDS)
+        if self._folder:
+            meeting = Meeting(file=str(self._folder / uuid.uuid4().hex))
+        else:
+            (meeting,) = self._gather([self._actors[0].host.remote()], START_SECONDS)
+        shared = self._ray.put(state)
+        starts = [
+            each.start.remote(
+                self._job, shared, rank, self.size, meeting, self._recipe.device if share else "cpu"
+            )
+            for rank, (each, share) in enumerate(zip(self._actors, shares, strict=True))
+        ]
+        self._gather(starts, START_SECONDS)
+
+    def step(self, plan: Plan) -> list[Step]:
+        start = time.monotonic()
+        steps = self._gather([each.step.remote(plan) for each in self._actors], self._deadline())
+        self._last_step = time.monotonic() - start
+        return steps
+
+    def probe(self, pairs: int) -> list[Lead]:
+        share = max(math.ceil(pairs / self.size), 2)
+        deadline = self._deadline() * max(pairs / self._recipe.ppo.batch_deals, 1)
+        return self._gather([each.probe.remote(share) for each in self._actors], deadline)
+
+    def can_grow(self) -> bool:
+        return self.size < self._wanted and self._free_cpus() > 0
+
+    def _dismiss(self) -> None:
+        """End every worker. A frozen one cannot obey Ray, so its node is also asked to kill it."""
+        from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+        for each in self._actors:
+            self._ray.kill(each)
+        kill = self._ray.remote(num_cpus=0, max_retries=0)(_kill)
+        kills = [
+            kill.options(scheduling_strategy=NodeAffinitySchedulingStrategy(process.node, False)).remote(
+                process
+            )
+            for process in self._processes
+        ]
+        if kills:
+            self._ray.wait(kills, num_returns=len(kills), timeout=KILL_SECONDS)
+        self._actors, self._processes = [], []
+
+    def _resize(self) -> None:
+        """Take as many workers as the cluster can still hold."""
+        deadline = time.monotonic() + START_SECONDS
+        while not (room := int(sum(node.get("CPU", 0) for node in self._nodes()))):
+            if time.monotonic() > deadline:
+                raise TrainingError(f"the cluster has had no CPU for {START_SECONDS:.0f} s")
+            time.sleep(POLL_SECONDS)
+        if (size := min(self._wanted, room)) != self.size:
+            log.warning("going on with %d of %d workers", size, self._wanted)
+            self.size, self._last_step = size, None
+
+    def _nodes(self) -> list[dict[str, float]]:
+        return [node["Resources"] for node in self._ray.nodes() if node["Alive"]]
+
+    def _free_cpus(self) -> int:
+        return int(self._ray.available_resources().get("CPU", 0))
+
+    def _deadline(self) -> float:
+        timeout = self._recipe.worker_timeout
+        return max(timeout, PATIENCE * (timeout if self._last_step is None else self._last_step))
+
+    def _gather(self, calls: list[Any], seconds: float) -> list[Any]:
+        """Every call's result. It fails with the first that fails, since the rest would wait for it."""
+        deadline, pending, results = time.monotonic() + seconds, calls, {}
+        while pending:
+            ready, pending = self._ray.wait(pending, timeout=max(deadline - time.monotonic(), 0))
+            if not ready:
+                raise WorkerLostError(f"a worker has been silent for {seconds:.0f} s")
+            try:
+                results[ready[0]] = self._ray.get(ready[0], timeout=seconds)
+            except self._ray.exceptions.RayTaskError as error:
+                if isinstance(error.cause, TrainingError | InputError):
+                    raise error.cause from None
+                raise TrainingError(f"a worker failed: {error.cause!r}") from error
+            except self._ray.exceptions.RayError as error:
+                raise WorkerLostError(f"a worker died ({type(error).__name__})") from error
+        return [results[call] for call in calls]
+
+
+@contextlib.contextmanager
+def ray_team(job: Job) -> Iterator[Team]:
+    address = job.recipe.ray_address
+    private = address in (None, LOCAL)
+    if private:
+        Worker(job, State({})).warm_up()  # compile once, rather than in every worker at the same time
+    with tempfile.TemporaryDirectory(prefix="belote-") as folder, ray_session(address) as ray:
+        yield RayTeam(ray, job, Path(folder) if private else None)
