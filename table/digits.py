@@ -1,0 +1,84 @@
+"""Packing a series of small choices into one number, and writing that number as text for people."""
+
+import hashlib
+import unicodedata
+from collections.abc import Sequence
+from typing import TypeVar
+
+# Crockford's base 32: no I, L, O or U, and all of it within a QR code's compact character set.
+ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+CHECK_LENGTH = 5
+_LOOK_ALIKES = str.maketrans("OIL", "011")
+_LAYOUT_CATEGORIES = ("Zs", "Zl", "Zp", "Cc", "Cf", "Pd", "Pi", "Pf")  # spaces, breaks, dashes, quotes
+_WRAPPING = "\"'`<>.,"
+
+T = TypeVar("T")
+
+
+class DamagedError(ValueError):
+    """The text or number is not one that was written here."""
+
+
+class Writer:
+    """Collects choices. One among n options costs log2(n) bits, so a forced move costs nothing."""
+
+    def __init__(self) -> None:
+        self._choices: list[tuple[int, int]] = []
+
+    def put(self, value: T, options: Sequence[T]) -> None:
+        self._choices.append((options.index(value), len(options)))
+
+    def number(self) -> int:
+        number = 1  # marks the end, so that a reader can tell a last choice of 0 from no choice
+        for index, count in reversed(self._choices):
+            number = number * count + index
+        return number
+
+
+class Reader:
+    """Gives back a `Writer`'s choices, when offered the same options in the same order."""
+
+    def __init__(self, number: int) -> None:
+        self._number = number
+
+    def take(self, options: Sequence[T]) -> T:
+        self._number, index = divmod(self._number, len(options))
+        if not self._number:
+            raise DamagedError
+        return options[index]
+
+    def finish(self) -> None:
+        if self._number != 1:
+            raise DamagedError
+
+
+def tidy(text: str) -> str:
+    """Text without what mail, chat and typing add: case, spaces, breaks, dashes, quotes and look-alikes."""
+    text = unicodedata.normalize("NFKC", text).upper()
+    kept = "".join(c for c in text if unicodedata.category(c) not in _LAYOUT_CATEGORIES)
+    return kept.strip(_WRAPPING).translate(_LOOK_ALIKES)
+
+
+def to_text(number: int) -> str:
+    """A number's digits, followed by their checksum."""
+    digits = ""
+    while number:
+        number, digit = divmod(number, len(ALPHABET))
+        digits += ALPHABET[digit]
+    return digits + _checksum(digits)
+
+
+def from_text(text: str) -> int:
+    """The number that `to_text` wrote."""
+    digits, check = text[:-CHECK_LENGTH], text[-CHECK_LENGTH:]
+    if not set(text) <= set(ALPHABET) or check != _checksum(digits):
+        raise DamagedError
+    number = 0
+    for digit in reversed(digits):
+        number = number * len(ALPHABET) + ALPHABET.index(digit)
+    return number
+
+
+def _checksum(digits: str) -> str:
+    digest = hashlib.sha256(digits.encode()).digest()
+    return "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:CHECK_LENGTH])

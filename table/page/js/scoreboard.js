@@ -1,0 +1,47 @@
+// The strip above the cloth: what is being played, the contract and the running points.
+
+import { openDialog } from "./dialogs.js";
+import { button, h } from "./dom.js";
+import { scoreSheet } from "./sheet.js";
+import { brainName, contractLabel, moveLabel, seatName, signed, t } from "./words.js";
+
+const pair = ([ours, theirs]) => h("span.pair", h("small", t("us")), ours, h("small", t("them")), theirs);
+const cell = (label, ...content) => [h("small.label", label), h("span.value", content)];
+
+function heading({ setup, rated, first_attempt: first }) {
+  const status = setup.daily ? t(first ? "daily.first" : "daily.again") : t(rated ? "rated" : "unrated");
+  const company = `${brainName(setup.brain)} · ${t(`levels.${setup.level}`)}`;
+  return h("div.cell.heading", cell(`${company} · ${status}`, t(`presets.${setup.preset}`)));
+}
+
+function contractCell({ contract, calls, bidding }, preset) {
+  const showCalls = () => {
+    const items = calls.map(([seat, call]) => h("li", h("small", seatName(seat, preset)), moveLabel(call)));
+    openDialog("question", t("auction"), h("ol.calls", items));
+  };
+  const value = contract ? [h("span.chip", contractLabel(contract)), seatName(contract.taker, preset)] : "–";
+  return button(".cell", cell(t(bidding ? "auction" : "contract"), value), showCalls, { disabled: !calls.length });
+}
+
+function notices({ challenge, brain }) {
+  const doubt = challenge && (!challenge.same_brain ? "code.otherBrain" : !challenge.verified && "code.otherMoves");
+  const keys = [doubt, brain === "changed" && "brainChanged", brain === "missing" && "errors.brain_missing"];
+  return keys.filter(Boolean).map((key) => h("p.notice", t(key)));
+}
+
+/** Until `over`, nothing here may give away how the moves still being shown will end. */
+export function scoreboard(game, deal, over) {
+  const { setup, challenge } = game;
+  const results = game.results.slice(0, game.deal_number - (over ? 0 : 1));
+  const showSheet = () => openDialog("question", t("sheet.title"), scoreSheet(game, results));
+  const pot = deal.pot > 0 && !over && h("small", t("pot", deal.pot));
+  return [
+    heading(game),
+    contractCell(deal, setup.preset),
+    !deal.bidding && h("div.cell", cell(t("trickPoints"), pair(deal.trick_points))),
+    deal.roem.some(Boolean) && h("div.cell", cell(t("tally.roem"), pair(deal.roem))),
+    setup.match && button(".cell.match", cell(t("matchLength", setup.length), pair(over ? game.scores : deal.scores), pot), showSheet),
+    challenge && h("div.cell.challenge", cell(t("code.toBeat"), signed(challenge.score))),
+    notices(game),
+  ];
+}

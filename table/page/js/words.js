@@ -1,0 +1,83 @@
+// The two languages, and the game's terms in the current one.
+
+import { suitIcon } from "./suits.js";
+import { h } from "./dom.js";
+import en from "./text-en.js";
+import fr from "./text-fr.js";
+
+const TEXTS = { en, fr };
+let language;
+
+/** Use "en" or "fr"; anything else follows the browser. */
+export function setLanguage(choice) {
+  language = choice in TEXTS ? choice : navigator.language.startsWith("fr") ? "fr" : "en";
+  document.documentElement.lang = language;
+}
+
+export const currentLanguage = () => language;
+
+/** The text under a dotted key. A text that needs values is a function of them. */
+export function t(key, ...values) {
+  const text = key.split(".").reduce((within, name) => within?.[name], TEXTS[language]);
+  return typeof text === "function" ? text(...values) : text;
+}
+
+export function signed(number) {
+  const whole = Math.round(number);
+  return whole > 0 ? `+${whole}` : whole < 0 ? `−${-whole}` : "0";
+}
+
+export const tone = (number) => (Math.round(number) > 0 ? "good" : Math.round(number) < 0 ? "bad" : "");
+
+export function longDate(iso) {
+  return new Date(iso).toLocaleDateString(language, { dateStyle: "long", timeZone: "UTC" });
+}
+
+export const brainName = (name) => (name === "neural" ? "Neural" : name === "tree" ? "Tree" : name);
+export const isCard = (move) => /^[789TJQKA][SHDC]$/.test(move);
+export const cardName = (card) => t("cardName", t(`ranks.${card[0]}`), t(`suits.${card[1]}`));
+
+/** Where a seat sits. French tables turn counter-clockwise and Dutch ones clockwise. */
+export function compass(seat, preset) {
+  const order = ["south", "east", "north", "west"];
+  return order[preset.startsWith("klaverjas") ? (4 - seat) % 4 : seat];
+}
+
+export const seatName = (seat, preset) => t(`seats.${compass(seat, preset)}`);
+
+export function splitBid(call) {
+  const [, level, trump] = call.match(/^(take|capot|\d+)(S|H|D|C|NT|AT)$/) ?? [];
+  return level ? { level, trump } : null;
+}
+
+export function trumpLabel(trump) {
+  if (trump.length === 1) return suitIcon(trump, t(`suits.${trump}`));
+  return h("abbr", { title: t(`suits.${trump}`) }, t(`short.${trump}`));
+}
+
+/** A call or a card as a short inline label. */
+export function moveLabel(move) {
+  if (isCard(move)) return h("span.move", t(`indices.${move[0]}`), trumpLabel(move[1]));
+  const bid = splitBid(move);
+  if (!bid) return h("span.move", t(`calls.${move}`));
+  return h("span.move", t(`calls.${bid.level}`) ?? bid.level, trumpLabel(bid.trump));
+}
+
+/** A call or a card in words, for a screen reader. */
+export function moveName(move) {
+  if (isCard(move)) return cardName(move);
+  const bid = splitBid(move);
+  return bid ? `${t(`calls.${bid.level}`) ?? bid.level} ${t(`suits.${bid.trump}`)}` : t(`calls.${move}`);
+}
+
+export function contractLabel({ bid, capot, trump, doubled }) {
+  const value = capot ? t("calls.capot") : bid;
+  return h("span.move", value, trumpLabel(trump), doubled > 0 && h("b.doubled", t(`doubled.${doubled}`)));
+}
+
+/** One line that tells a game from the others in a list. */
+export function gameTitle({ preset, daily, match, brain, level }) {
+  if (daily) return `${t("daily.title")} · ${t(`boards.${daily.board}`)} · ${longDate(daily.date)}`;
+  const parts = [t(`presets.${preset}`), t(match ? "setup.match" : "setup.single"), brainName(brain)];
+  return [...parts, t(`levels.${level}`)].join(" · ");
+}
