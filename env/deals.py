@@ -72,7 +72,10 @@ class Deals:
 
     def play(self, rows: np.ndarray, actions: np.ndarray, *, play_forced: bool = True) -> None:
         """Make one move in each of these distinct rows, then any forced ones. One bad action stops all."""
-        actions = np.asarray(actions)
+        try:
+            actions = np.asarray(actions)
+        except ValueError:  # a ragged list
+            actions = np.asarray(actions, object)
         if actions.shape != rows.shape or (actions.size and actions.dtype.kind not in "iu"):
             found = f"shape {actions.shape} and type {actions.dtype}"
             raise InputError(f"actions are {len(rows)} whole numbers, one for each deal; got {found}")

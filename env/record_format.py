@@ -1,5 +1,6 @@
 """The fields of a deal record."""
 
+import re
 import reprlib
 from collections.abc import Mapping
 from typing import Any
@@ -9,6 +10,7 @@ from .errors import InputError
 RECORD_FORMAT = 1
 REQUIRED_FIELDS = ("rules", "dealer", "deck", "moves")
 _FIELDS = frozenset(("format", *REQUIRED_FIELDS, "scores", "pot", "proposed"))
+_NUMBER_FIELDS = ("format", "dealer", "pot")
 
 
 def record_fields(record: object) -> dict[str, Any]:
@@ -23,7 +25,7 @@ def record_fields(record: object) -> dict[str, Any]:
         if name in fields:
             raise InputError(f"the key {name!r} is given twice")
         if name in _FIELDS and value is not None:
-            fields[name] = _whole(value)
+            fields[name] = _whole(value) if name in _NUMBER_FIELDS else value
     _check_format(fields.pop("format", RECORD_FORMAT))
     if missing := [name for name in REQUIRED_FIELDS if name not in fields]:
         raise InputError(f"the record has no {' and no '.join(f'`{name}`' for name in missing)}")
@@ -35,7 +37,9 @@ def record_fields(record: object) -> dict[str, Any]:
 
 
 def _whole(value: Any) -> Any:
-    # JSON has one kind of number, and data frames write 3 as 3.0 in a column that has gaps.
+    # Data frames write 3 as 3.0 in a column that has gaps, and converters from CSV write it as "3".
+    if isinstance(value, str) and re.fullmatch(r" *[0-9]{1,10} *", value):
+        return int(value)
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
