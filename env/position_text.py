@@ -116,6 +116,8 @@ def _number(text: str) -> int | str:
 
 
 def _scores(text: str) -> list[int | str]:
+    if re.fullmatch(r"\s*[1-9],\d{3}\s*", text):
+        raise InputError(f"scores: {text.strip()!r} could be one number or two: write them as `1200 900`")
     return [_number(word) for word in re.split(r"(?<=\d)\s*[-–,;/\s]\s*(?=\d)", text.strip(" []"))]
 
 

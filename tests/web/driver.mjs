@@ -1,0 +1,33 @@
+// Runs the example's module in Node: a JSON job on standard input, one result for each position on standard output.
+
+import { readFile } from "node:fs/promises";
+import { json } from "node:stream/consumers";
+
+import { InputError, loadBrain, tensorsOf, viewOf } from "../../examples/web/src/belote.js";
+
+async function resultOrError(work) {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof InputError) return { error: error.message };
+    throw error;
+  }
+}
+
+async function run({ brain: path, manifest, positions = [], anyRules }) {
+  const brain = path && (await loadBrain(await readFile(path), manifest));
+  const results = [];
+  for (const position of positions) {
+    results.push(
+      await resultOrError(async () => ({
+        tensors: tensorsOf(viewOf(position)),
+        advice: brain && (await brain.advise(position, { anyRules })),
+      })),
+    );
+  }
+  return results;
+}
+
+const answers = [];
+for (const job of await json(process.stdin)) answers.push(await resultOrError(() => run(job)));
+process.stdout.write(JSON.stringify(answers, (_, value) => (value instanceof Int32Array ? [...value] : value)));
