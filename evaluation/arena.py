@@ -54,12 +54,9 @@ def evaluate(
     pairs, matches = checked_count("pairs", pairs, least=1), checked_count("matches", matches, least=0)
     stream_of(seed)
     check_gate(min_lead, sequential)
-    roles = {"a": a, "b": b, "partner_a": partner_a, "partner_b": partner_b, "bidder": bidder}
-    players = {
-        role: find_player(player, seed=seed, any_rules=any_rules)
-        for role, player in roles.items()
-        if player is not None or role in ("a", "b")
-    }
+    extras = {"partner_a": partner_a, "partner_b": partner_b, "bidder": bidder}
+    roles = {"a": a, "b": b} | {role: each for role, each in extras.items() if each is not None}
+    players = {role: find_player(each, seed=seed, any_rules=any_rules) for role, each in roles.items()}
     rules = settle_rules(rules, list(players.values()))
     lineup = Lineup(**{role: Parcel(player) for role, player in players.items()})
 

@@ -42,17 +42,30 @@ def find_player(player: PlayerLike, *, seed: int, any_rules: bool) -> Player:
 
 
 def settle_rules(rules: RulesChoice, players: Sequence[Player]) -> tuple[Rules, ...]:
-    """The rule sets to play, which every player accepts. None stands for those that the networks share."""
-    if rules is None:
-        trained = [player.trained_on for player in players if isinstance(player, NeuralPlayer)]
-        known = trained or [rules_list(DEFAULT_RULES)]
-        # With none in common, the check below tells the user which player lacks what.
-        rules = [each for each in known[0] if all(each in others for others in known)] or known[0]
-    settled = rules_list(rules)
+    """The rule sets to play, which every player accepts. None stands for the networks' own."""
+    settled = rules_list(_default_rules(players) if rules is None else rules)
     for player in players:
         for each in settled:
             player.check_rules(each)
     return settled
+
+
+def _default_rules(players: Sequence[Player]) -> Sequence[RulesLike]:
+    trained = [player.trained_on for player in players if isinstance(player, NeuralPlayer)]
+    if not trained:
+        return [DEFAULT_RULES]
+    narrowest = min(trained, key=len)
+    # With none in common, checking them all will tell the user which player lacks what.
+    return [each for each in narrowest if _all_accept(players, each)] or narrowest
+
+
+def _all_accept(players: Sequence[Player], rules: Rules) -> bool:
+    try:
+        for player in players:
+            player.check_rules(rules)
+    except InputError:
+        return False
+    return True
 
 
 def checked_count(name: str, count: int, *, least: int) -> int:

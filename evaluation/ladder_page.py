@@ -1,12 +1,13 @@
 """A ladder as terminal text, and as one HTML page that needs no other file."""
 
-from importlib import resources
+from pathlib import Path
 from typing import NamedTuple
 
 from .formats import text_table
 from .ladder import Ladder, Rung
 from .wording import counted, interval, percent, points, printable
 
+TEMPLATE = Path(__file__).with_name("ladder.html.jinja")
 STRONGEST_TINT = 0.55  # the opacity of the colour behind the largest lead, which text must stay legible on
 
 
@@ -38,7 +39,7 @@ def to_html(ladder: Ladder) -> str:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    template = resources.files(__package__).joinpath("ladder.html.jinja").read_text("utf-8")
+    template = TEMPLATE.read_text("utf-8")
     labels = [label_of(rung) for rung in ladder.rungs]
     largest = max(abs(meeting.lead) for meeting in ladder.meetings) or 1.0
     return environment.from_string(template).render(

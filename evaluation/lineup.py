@@ -65,7 +65,8 @@ class Lineup:
     def play(self, deals: Deals, teams: np.ndarray) -> None:
         """Play every deal to its end. `teams`, shape (deals,), is side A's team in each."""
         seated = self._seated()
-        players = list(dict.fromkeys([*seated, *([self.bidder.player] if self.bidder else [])]))
+        everyone = [*seated, self.bidder.player] if self.bidder else seated
+        players = list(dict.fromkeys(everyone))
         at_seat = np.array([players.index(player) for player in seated])
         while len(rows := deals.open_rows()):
             movers = at_seat[deals.tables["seat"][rows] ^ teams[rows]]

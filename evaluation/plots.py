@@ -11,6 +11,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from ..env.kernels.actions import BID_STEP, LOWEST_BID
@@ -18,7 +19,7 @@ from .ladder import Ladder, Rung
 from .wording import printable
 
 WIDTH, ROW_HEIGHT, MARGIN_HEIGHT = 9.0, 0.3, 0.9  # inches
-PANEL_COLUMNS, PANEL_HEIGHT = 3, 1.9
+PANEL_COLUMNS, PANEL_HEIGHT = 3, 2.1
 LABEL_LENGTH = 36
 HIGHEST_OWN_BAR = 160
 HIGH_BIDS = f"{HIGHEST_OWN_BAR + BID_STEP}+"  # rare enough to share one bar
@@ -32,13 +33,16 @@ STYLE: Any = {
     "font.size": 9,
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
     "text.color": INK,
+    "axes.labelcolor": INK,
+    "xtick.color": INK,
+    "ytick.color": INK,
     "axes.edgecolor": GREY,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "axes.titlesize": 9,
     "axes.titlelocation": "left",
-    "axes.prop_cycle": matplotlib.cycler(color=[BLUE, ORANGE, "#2f855a", "#805ad5", "#b83280", "#975a16"]),
+    "axes.prop_cycle": cycler(color=[BLUE, ORANGE, "#2f855a", "#805ad5", "#b83280", "#975a16"]),
     "grid.color": "#e6e9ee",
     "legend.frameon": False,
 }

@@ -70,7 +70,7 @@ class _Pool:
         pending: deque[Future[Any]] = deque()
         try:
             for item in items:
-                pending.append(self._started().submit(function, item))
+                pending.append(self._submit(function, item))
                 if len(pending) == TASKS_PER_WORKER * self._workers:
                     yield pending.popleft().result()
             while pending:
@@ -79,16 +79,30 @@ class _Pool:
             for future in pending:
                 future.cancel()
 
-    def _started(self) -> ProcessPoolExecutor:
+    def _submit(self, function: Callable[[Any], Any], item: Any) -> Future[Any]:
         if self._executor is None:
             # Forking is unsafe once torch or ONNX Runtime has started threads.
             context = multiprocessing.get_context("spawn")
             self._executor = ProcessPoolExecutor(self._workers, context, _prepare_worker)
-        return self._executor
+        with _interrupts_held():
+            return self._executor.submit(function, item)
 
     def close(self) -> None:
         if self._executor:
             self._executor.shutdown(cancel_futures=True)
+
+
+@contextlib.contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker started in here is deaf to Ctrl-C even while it imports, and so prints no traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _run_here(function: Callable[[Any], Any], item: Any) -> Any:
