@@ -17,7 +17,7 @@ from . import parity
 from .graph import trace
 from .manifest import is_manifest, manifest_of, manifest_path, metadata_of
 from .positions import real_positions
-from .storage import narrow_tables, round_weights
+from .storage import pack_tables, round_weights
 
 MAX_BYTES = 2_000_000
 
@@ -61,7 +61,7 @@ def check_positions(loaded: LoadedPolicy, count: int = parity.POSITIONS) -> tupl
 def build_brain(loaded: LoadedPolicy, *, int8: bool = False) -> tuple[bytes, parity.Parity]:
     """The bytes of a policy's brain, once they have passed every check."""
     model = trace(loaded.policy)
-    narrow_tables(model.graph)
+    pack_tables(model.graph)
     exact = content = sealed(model, metadata_of(loaded, int8=False))
     if int8:
         round_weights(model.graph)

@@ -1,16 +1,19 @@
 """Tracing a policy and its encoder into one ONNX graph."""
 
 import contextlib
+import io
 import logging
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import onnx
+import onnxscript.optimizer
 import torch
 from onnxscript import opset18
 from torch import Tensor, nn
 
+from ..env.kernels.cards import NONE
 from ..models.networks import Policy
 from ..players.brain_interface import BATCH, CALLS, INPUTS, OUTPUTS
 from .encoder import Encoder
@@ -19,18 +22,53 @@ from .encoder import Encoder
 OPSET, IR_VERSION = 18, 10
 # Tracing takes sizes 0 and 1 for constants, and two equal sizes for one.
 _EXAMPLE_SIZES = {BATCH: 5, CALLS: 7}
+_FREE_AXES = {
+    name: {axis: size for axis, size in enumerate(shape) if isinstance(size, str)}
+    for name, shape in (INPUTS | OUTPUTS).items()
+}
+
+log = logging.getLogger(__name__)
 
 
 class Brain(nn.Module):
-    """The whole of a brain, from the interface's inputs to its outputs."""
+    """The whole of a brain, from the interface's inputs, in their order, to its outputs."""
 
     def __init__(self, policy: Policy) -> None:
         super().__init__()
         self.encoder, self.policy = Encoder(), policy
 
-    def forward(self, facts: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+    def forward(self, inputs: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+        facts = dict(zip(INPUTS, inputs, strict=True))
         output = self.policy.from_features(*self.encoder(facts), facts["legal"].bool())
         return output.logits.softmax(dim=1), output.points
+
+
+def _example() -> list[Tensor]:
+    """Inputs that are in range, with no card played. Only their shapes leave a trace in the graph."""
+    return [
+        torch.full(
+            [_EXAMPLE_SIZES[size] if isinstance(size, str) else size for size in shape],
+            NONE if name in ("cards", "players") else 0,
+            dtype=torch.int32,
+        )
+        for name, shape in INPUTS.items()
+    ]
+
+
+def with_torchscript(brain: Brain) -> onnx.ModelProto:
+    """The older exporter: deprecated, but several times quicker, and an export ends every training run."""
+    file: Any = io.BytesIO()
+    torch.onnx.export(
+        brain,
+        (_example(),),
+        file,
+        input_names=list(INPUTS),
+        output_names=list(OUTPUTS),
+        opset_version=OPSET,
+        dynamic_axes=_FREE_AXES,
+        dynamo=False,
+    )
+    return onnxscript.optimizer.optimize(onnx.load_model_from_string(file.getvalue()))
 
 
 def _gather(table: Any, indices: Sequence[Any]) -> Any:
@@ -41,9 +79,35 @@ def _gather(table: Any, indices: Sequence[Any]) -> Any:
     return opset18.Gather(table, index, axis=len(whole_axes))
 
 
+def with_dynamo(brain: Brain) -> onnx.ModelProto:
+    """The exporter that torch will keep."""
+    program = torch.onnx.export(
+        brain,
+        (_example(),),
+        input_names=list(INPUTS),
+        output_names=list(OUTPUTS),
+        opset_version=OPSET,
+        dynamic_shapes=([dict.fromkeys(_FREE_AXES[name], torch.export.Dim.DYNAMIC) for name in INPUTS],),
+        custom_translation_table={torch.ops.aten.index.Tensor: _gather},
+        external_data=False,
+        verbose=False,
+    )
+    assert program is not None
+    return program.model_proto
+
+
+def with_either(brain: Brain) -> onnx.ModelProto:
+    """The quick exporter, for as long as torch has it. The parity check judges what either one makes."""
+    try:
+        return with_torchscript(brain)
+    except Exception as error:
+        log.info("the TorchScript exporter failed (%s); using the dynamo exporter", error)
+        return with_dynamo(brain)
+
+
 @contextlib.contextmanager
 def _quietly() -> Iterator[None]:
-    """Hide the exporter's notes on torch's own deprecations and on packages that are not installed."""
+    """Hide the exporters' notes on deprecations, on traced constants and on packages not installed."""
     loggers = {
         logger: logger.level for logger in map(logging.getLogger, ("torch.onnx", "onnxscript", "onnx_ir"))
     }
@@ -57,54 +121,41 @@ def _quietly() -> Iterator[None]:
             logger.setLevel(level)
 
 
+def _declare_interface(graph: onnx.GraphProto) -> None:
+    """State the inputs and outputs exactly, with the inputs that this brain ignores and tracing dropped."""
+    sides = (graph.input, INPUTS, onnx.TensorProto.INT32), (graph.output, OUTPUTS, onnx.TensorProto.FLOAT)
+    for values, shapes, kind in sides:
+        del values[:]
+        values.extend(onnx.helper.make_tensor_value_info(name, kind, shape) for name, shape in shapes.items())
+
+
 def _strip(model: onnx.ModelProto) -> None:
     """Drop what only describes the tracing: stack traces with the builder's paths, and long names."""
     graph = model.graph
+    graph.name = "brain"
     graph.ClearField("value_info")
-    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+    for part in (model, graph, *graph.node, *graph.initializer):
         part.ClearField("metadata_props")
         part.ClearField("doc_string")
+
+    names = {name: name for name in ("", *INPUTS, *OUTPUTS)}  # "" stands for an optional input left out
+
+    def shortened(name: str) -> str:
+        return names.setdefault(name, f"t{len(names)}")
+
     for node in graph.node:
         node.ClearField("name")
+        node.input[:], node.output[:] = list(map(shortened, node.input)), list(map(shortened, node.output))
+    for tensor in graph.initializer:
+        tensor.name = shortened(tensor.name)
 
 
-def _name_dimensions(model: onnx.ModelProto) -> None:
-    for value in (*model.graph.input, *model.graph.output):
-        for dimension, size in zip(
-            value.type.tensor_type.shape.dim, (INPUTS | OUTPUTS)[value.name], strict=True
-        ):
-            if isinstance(size, str):
-                if not dimension.HasField("dim_param"):
-                    raise RuntimeError(f"tracing froze the {size} dimension of {value.name}")
-                dimension.dim_param = size
-
-
-def trace(policy: Policy) -> onnx.ModelProto:
+def trace(policy: Policy, exporter: Callable[[Brain], onnx.ModelProto] = with_either) -> onnx.ModelProto:
     """The brain of a policy, with float32 weights and no metadata."""
-    example = {
-        name: torch.zeros([_EXAMPLE_SIZES.get(str(size)) or int(size) for size in shape], dtype=torch.int32)
-        for name, shape in INPUTS.items()
-    }
-    dimensions = {name: torch.export.Dim(name) for name in _EXAMPLE_SIZES}
-    dynamic = {
-        name: {axis: dimensions[size] for axis, size in enumerate(shape) if isinstance(size, str)}
-        for name, shape in INPUTS.items()
-    }
-    with _quietly():
-        program = torch.onnx.export(
-            Brain(policy).eval(),
-            kwargs={"facts": example},
-            dynamic_shapes={"facts": dynamic},
-            input_names=list(INPUTS),
-            output_names=list(OUTPUTS),
-            opset_version=OPSET,
-            custom_translation_table={torch.ops.aten.index.Tensor: _gather},
-            external_data=False,
-            verbose=False,
-        )
-    assert program is not None
-    model = program.model_proto
+    with _quietly(), torch.no_grad():
+        model = exporter(Brain(policy).eval())
     model.ir_version = IR_VERSION
+    model.ClearField("producer_version")
+    _declare_interface(model.graph)
     _strip(model)
-    _name_dimensions(model)
     return model

@@ -10,7 +10,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-SMALLEST_TABLE = 64  # values; below this the extra node costs more than it saves
+SMALLEST_TABLE = 64  # values; below this the extra nodes cost more than they save
 SMALLEST_MATRIX = 2048  # values; the output layers, where rounding costs most, are smaller
 INT8_LIMIT = 127
 
@@ -31,22 +31,22 @@ def _rewrite(graph: onnx.GraphProto, rebuild: Callable[[str, np.ndarray], Rebuil
     graph.node.extend(nodes)
 
 
-def _narrowed(name: str, array: np.ndarray) -> Rebuilt | None:
-    for narrow in map(np.dtype, (np.uint8, np.int8, np.int16)):
-        if array.size < SMALLEST_TABLE or narrow.itemsize >= array.itemsize:
-            return None
-        limits = np.iinfo(narrow)
-        if np.array_equal(array, array.round().clip(limits.min, limits.max)):
-            widen = helper.make_node(
-                "Cast", [f"{name}.narrow"], [name], to=helper.np_dtype_to_tensor_dtype(array.dtype)
-            )
-            return {f"{name}.narrow": array.astype(narrow)}, [widen]
-    return None
+def _packed(name: str, array: np.ndarray) -> Rebuilt | None:
+    if array.size < SMALLEST_TABLE or array.itemsize == 1:
+        return None
+    values, codes = np.unique(array, return_inverse=True)
+    codes = codes.reshape(array.shape).astype(np.min_scalar_type(len(values) - 1))
+    if values.nbytes + codes.nbytes > array.nbytes // 2:
+        return None
+    return {f"{name}.values": values, f"{name}.codes": codes}, [
+        helper.make_node("Cast", [f"{name}.codes"], [f"{name}.index"], to=onnx.TensorProto.INT32),
+        helper.make_node("Gather", [f"{name}.values", f"{name}.index"], [name]),
+    ]
 
 
-def narrow_tables(graph: onnx.GraphProto) -> None:
-    """Store tables of small whole numbers in one or two bytes a value. Nothing is lost."""
-    _rewrite(graph, _narrowed)
+def pack_tables(graph: onnx.GraphProto) -> None:
+    """Store each table that has few distinct values as those values and short codes. Nothing is lost."""
+    _rewrite(graph, _packed)
 
 
 def _peaks(matrix: np.ndarray, axis: int) -> np.ndarray:
@@ -71,5 +71,5 @@ def _rounded(name: str, matrix: np.ndarray) -> Rebuilt | None:
 
 
 def round_weights(graph: onnx.GraphProto) -> None:
-    """Round the large float matrices to int8. Narrow the tables first, so that they stay exact."""
+    """Round the large float matrices to int8. Pack the tables first, so that they stay exact."""
     _rewrite(graph, _rounded)

@@ -12,7 +12,7 @@ from .brain_file import checked_metadata
 from .brain_interface import OUTPUTS, input_tensors
 from .neural import NeuralPlayer
 
-CHUNK = 128  # rows at a time, so that the graph's intermediate tensors stay in the cache
+CHUNK = 256  # rows at a time, so that the graph's intermediate tensors stay in the cache
 _LOG_ONLY_FATAL = 4  # the runtime's errors reach us as exceptions; it need not print them too
 
 
@@ -25,6 +25,7 @@ def open_session(content: bytes) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = _LOG_ONLY_FATAL
+    options.enable_mem_reuse = False  # with hundreds of tiny tensors, planning their reuse is a loss
     return onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
 
 

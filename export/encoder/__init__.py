@@ -6,7 +6,9 @@ multiplies small matrices where the kernel loops and branches.
 
 Conventions, for a batch of n positions:
 
-- A set of cards is 32 float flags. A product with a matrix counts or moves them.
+- Each position's values form a small float matrix. A set of cards is a row of flags, (n, 1, 32), and a
+  single number is (n, 1, 1), so that everything broadcasts and multiplies with no reshaping node.
+- A comment such as `[denomination, card]` names the axes of a table.
 - A *turn* is one of the 32 places in the order of play.
 - An axis of 4 seats, or of 2 teams, starts with the mover's.
 """

@@ -1,53 +1,23 @@
-"""Joins the encoder's parts, and lays their features out as `env.kernels.layout` says."""
+"""Joins the encoder's parts."""
 
 from collections.abc import Mapping
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 
-from ...env.kernels.cards import ALL_TRUMP, CARDS, DENOMINATIONS, RANKS, STRENGTH, SUITS
-from ...env.kernels.layout import GENERAL_FEATURES, SUIT_FEATURES, Feature, size_of
-from ...env.rules import CHOICES
-from ...players.brain_interface import RULE_COLUMNS
+from ...env.kernels.cards import CARDS, SUITS
+from .arrangement import arrange_general, arrange_suits
 from .auction import read_auction
-from .deductions import Deductions
+from .denials import Denials
 from .hand import hand_features
+from .options import read_options
+from .others import Evidence, others_features
 from .play import read_play
-from .race import race_features
-from .tables import AS_SET, SUIT_FLAGS, Features, floats, integers, with_blank
+from .race import known_belotes, race_features, read_declarations
+from .tables import BY_SUIT, Features, Mover, rows, with_blank
 
-OPTION_FLAGS = ("round2_allows_turned_suit", "sa_ta", "belote", "declarations", "roem", "litige")
-OPTION_COLUMNS = integers([RULE_COLUMNS.index(name) for name in OPTION_FLAGS])
-CHOICE_FLAGS = {name: floats(np.eye(len(choices))) for name, choices in CHOICES.items()}
-PROPOSED_FLAGS = floats(with_blank(np.eye(SUITS)))  # [suit, suit]
-
-
-def _places(feature: Feature) -> np.ndarray:
-    """[denomination, suit, value]: where each of a suit feature's values is in its flattened tensor."""
-    if not (feature.plane or feature.name == "roem"):
-        by_suit = np.arange(SUITS)[:, None] + SUITS * np.arange(feature.count)
-        return np.tile(by_suit, (DENOMINATIONS, 1, 1))
-    strengths = STRENGTH[[ALL_TRUMP] * DENOMINATIONS] if feature.name == "as_trump" else STRENGTH
-    weakest_first = (
-        strengths.reshape(DENOMINATIONS, SUITS, RANKS).argsort() + RANKS * np.arange(SUITS)[:, None]
-    )
-    return np.concatenate([weakest_first + CARDS * plane for plane in range(feature.size // RANKS)], axis=-1)
-
-
-def _suit_layout() -> np.ndarray:
-    """[denomination, 4 * values]: one permutation groups all values by suit and sorts cards by strength."""
-    starts = SUITS * np.cumsum([0, *(feature.size for feature in SUIT_FEATURES[:-1])])
-    places = [start + _places(feature) for start, feature in zip(starts, SUIT_FEATURES, strict=True)]
-    return np.concatenate(places, axis=-1).reshape(DENOMINATIONS, -1)
-
-
-SUIT_LAYOUT = torch.tensor(_suit_layout())
-
-
-def _join(layout: tuple[Feature, ...], parts: list[dict[str, Tensor]]) -> Tensor:
-    named = {name: values for part in parts for name, values in part.items()}
-    return torch.cat([named[feature.name].flatten(1) for feature in layout], 1)
+AS_SET = rows(with_blank(np.eye(CARDS)))  # [card, card]
+AS_FLAGS = rows(with_blank(np.eye(SUITS)))  # [suit, suit]
 
 
 class Encoder(nn.Module):
@@ -55,41 +25,28 @@ class Encoder(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.deductions = Deductions()
+        self.denials = Denials()
 
     def forward(self, facts: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
         """From the int32 `brain_interface.INPUTS` to unscaled float32 suits (n, 4, S) and general (n, G)."""
-        codes = {name: facts["rules"][:, RULE_COLUMNS.index(name)] for name in (*CHOICES, "max_bid")}
-        options = facts["rules"][:, OPTION_COLUMNS].float()
-        rules = dict(zip(OPTION_FLAGS, options.split(1, 1), strict=True))
-        mover = facts["seat"][:, None]
-        hand, turned = facts["hand"].float(), AS_SET[facts["turned"]]
-        legal_cards = facts["legal"][:, :CARDS].float()
+        mover, turned = Mover(facts["seat"]), AS_SET[facts["turned"]]
+        hand, legal_cards = facts["hand"].float().unsqueeze(1), facts["legal"][:, None, :CARDS].float()
 
+        options, of_options = read_options(facts["rules"])
         auction, of_auction = read_auction(facts, mover, legal_cards)
-        play, of_play = read_play(facts, mover, legal_cards, auction, rules["roem"])
-        unseen = 1 - hand - play.played.sum(1)
-        of_hand = hand_features(hand, hand + play.played[:, 0], unseen, turned, auction, rules)
-        my_belotes = of_hand.suits["pair"] * of_hand.suits["is_trump"]
-        parts = [
-            of_auction,
-            of_play,
-            of_hand,
-            self.deductions(
-                facts,
-                mover,
-                auction,
-                play,
-                (unseen, turned),
-                (codes["obligations"][:, None], rules["belote"]),
-            ),
-            race_features(facts, mover, auction, play, my_belotes, codes["scoring"]),
-            Features(
-                {"is_offered": SUIT_FLAGS[facts["turned"]] + PROPOSED_FLAGS[facts["proposed"]]},
-                {name: flags[codes[name]] for name, flags in CHOICE_FLAGS.items()}
-                | {"options": options, "max_bid": codes["max_bid"][:, None].float() / 10},
-            ),
-        ]
-        suits = _join(SUIT_FEATURES, [part.suits for part in parts]).gather(1, SUIT_LAYOUT[auction.trump])
-        general = _join(GENERAL_FEATURES, [part.general for part in parts])
-        return suits.reshape(-1, SUITS, size_of(SUIT_FEATURES)), general
+        play, of_play = read_play(facts, mover, legal_cards, auction, options)
+        declared, of_declarations = read_declarations(facts, mover)
+
+        unseen = 1 - hand - play.played.sum(1, keepdim=True)
+        of_hand = hand_features(hand, hand + play.my_played, unseen, turned, auction, options)
+        denied = self.denials(facts["cards"], auction.trump, options.obligations)
+        evidence = Evidence(turned, mover.flags(facts["shown"]), mover.flags(facts["belotes"]), denied)
+        of_others = others_features(evidence, unseen, auction, play, options)
+        belotes = known_belotes(of_hand.suits["pair"] * of_hand.suits["is_trump"], evidence.belotes)
+        of_race = race_features(belotes, declared, auction, play, options)
+        of_offer = Features({"is_offered": turned @ BY_SUIT + AS_FLAGS[facts["proposed"]]}, {})
+
+        parts = of_options, of_auction, of_play, of_declarations, of_hand, of_others, of_race, of_offer
+        suits = {key: values for part in parts for key, values in part.suits.items()}
+        general = {key: values for part in parts for key, values in part.general.items()}
+        return arrange_suits(suits, auction.trump), arrange_general(general)

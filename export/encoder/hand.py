@@ -1,14 +1,23 @@
 """The features of the mover's own cards."""
 
-from collections.abc import Mapping
-
 import numpy as np
 from torch import Tensor
 
-from ...env.kernels.bonuses import BEST_RUN_POINTS, CARRE_POINTS, NO_TRUMP_CARRE_POINTS
+from ...env.kernels.bonuses import BEST_RUN_POINTS
 from ...env.kernels.cards import CARDS, KING_AND_QUEEN, RANKS, STRONGER, SUITS
 from .auction import Auction
-from .tables import BY_SUIT, CARD_POINTS, TRUMP_SUITS, Features, card_ranks, card_suits, floats, total
+from .options import Options
+from .tables import (
+    BY_SUIT,
+    CARD_POINTS,
+    TRUMP_SUITS,
+    Features,
+    Names,
+    card_ranks,
+    card_suits,
+    floats,
+    product,
+)
 
 # [denomination, card, card]: whether the first beats the second in their suit
 BEATS = floats(STRONGER[:, None] >> np.arange(CARDS)[:, None] & 1)
@@ -16,26 +25,24 @@ BY_RANK = floats(np.eye(RANKS)[card_ranks])  # [card, rank]
 AS_HOLDINGS = floats(np.eye(SUITS)[card_suits] * 2 ** card_ranks[:, None])  # [card, suit]
 RUN_TENS = floats(BEST_RUN_POINTS // 10)  # [holding]
 HAS_PAIR = floats(np.arange(1 << RANKS) & KING_AND_QUEEN == KING_AND_QUEEN)  # [holding]
-CARRE_TENS = floats(np.stack([CARRE_POINTS, NO_TRUMP_CARRE_POINTS]) // 10)  # [in Sans Atout, rank]
 
 
 def hand_features(
-    hand: Tensor, dealt: Tensor, unseen: Tensor, turned: Tensor, auction: Auction, rules: Mapping[str, Tensor]
+    hand: Tensor, dealt: Tensor, unseen: Tensor, turned: Tensor, auction: Auction, options: Options
 ) -> Features:
-    """The four sets of cards are (n, 32). `dealt` is the hand with the cards played from it."""
-    beaten = (unseen[:, None] @ BEATS[auction.trump]).flatten(1)
+    """The first four are sets of cards. `dealt` is the hand with the cards played from it."""
     holdings = (dealt @ AS_HOLDINGS).int()
-    suits = {
+    suits: dict[Names, Tensor] = {
         "mine": hand,
         "unseen": unseen,
-        "masters": (hand - beaten).relu(),
+        "masters": (hand - unseen @ BEATS[auction.trump]).relu(),
         "as_trump": hand.maximum(turned) * auction.bidding,
         "is_trump": TRUMP_SUITS[auction.trump],
         "length": hand @ BY_SUIT,
         "unseen_count": unseen @ BY_SUIT,
         "points": (hand * CARD_POINTS[auction.trump]) @ BY_SUIT,
-        "run": RUN_TENS[holdings] * rules["declarations"],
-        "pair": HAS_PAIR[holdings] * rules["belote"],
+        "run": RUN_TENS[holdings] * options.declarations,
+        "pair": HAS_PAIR[holdings] * options.belote,
     }
-    carres = total((dealt @ BY_RANK == SUITS) * CARRE_TENS[auction.in_sans_atout])
-    return Features(suits, {"carres": carres * rules["declarations"]})
+    carres = product((dealt @ BY_RANK == SUITS).float(), auction.carre_tens)
+    return Features(suits, {"carres": carres * options.declarations})

@@ -1,4 +1,4 @@
-"""The announcements, and the two teams' progress toward making or defeating the contract."""
+"""The declarations, and the two teams' progress toward making or defeating the contract."""
 
 from collections.abc import Mapping
 
@@ -13,52 +13,55 @@ from ...env.kernels.scoring import ALL_POINTS
 from ...env.kernels.state import CONTREE_COLVER, CONTREE_FFB, KINDS, TEAMS
 from ...env.rules import CHOICES
 from .auction import Auction
+from .options import Options
 from .play import Play
-from .tables import BY_TEAM, Features, floats, seat_flags, total
+from .tables import BY_TEAM, Features, Mover, Names, floats, rows
 
-_seats = (np.arange(SEATS)[:, None] + np.arange(SEATS)) % SEATS
-# [mover, ..]: where to read an absolute input so that it starts with the mover's seat or team.
-TEAM_ORDER = torch.tensor(_seats[:, :TEAMS] % TEAMS)
-DECLARED_ORDER = torch.tensor(KINDS * _seats[..., None] + np.arange(KINDS)).flatten(1)
-OURS = floats(np.tile(np.eye(TEAMS)[0], (SUITS, 1)))  # [suit, team]
+DECLARED = SEATS * KINDS
+_seats = (np.arange(SEATS)[:, None] + np.arange(SEATS)) % SEATS  # [mover, seat counted from it]
+_teams = _seats[:, :TEAMS] % TEAMS
+# [mover, 1, ..]: reads `declared`, `top_ranks` and `declaration_points`, laid end to end, from the mover on.
+_declared = (KINDS * _seats[..., None] + np.arange(KINDS)).reshape(SEATS, DECLARED)
+FROM_MOVER = torch.tensor(np.hstack([_declared, DECLARED + _teams, DECLARED + TEAMS + _teams]))
+RANKS_FROM_ONE = floats([0] * DECLARED + [1] * TEAMS)
+
+FOR_US = floats([[1, 0]] * SUITS)  # [suit, team]
 OTHERS_BY_TEAM = BY_TEAM * floats(np.arange(SEATS) > 0)[:, None]  # [seat, team], without the mover
-NEEDS_MAJORITY = floats(
-    [[code not in (CONTREE_FFB, CONTREE_COLVER)] for code in range(len(CHOICES["scoring"]))]
-)
+NEEDS_MAJORITY = rows(~np.isin(np.arange(len(CHOICES["scoring"])), (CONTREE_FFB, CONTREE_COLVER)))
 
 
-def _goal(at_stake: Tensor, auction: Auction, scoring: Tensor) -> Tensor:
-    """(n, 1): the total that the takers must reach."""
-    majority = ((at_stake / 2).floor() + 1) * NEEDS_MAJORITY[scoring]
-    return auction.points_bid.maximum(majority).maximum(at_stake * auction.capot_bid)
+def read_declarations(facts: Mapping[str, Tensor], mover: Mover) -> tuple[Tensor, Features]:
+    """Also gives the points of each team's declarations, (n, 1, team)."""
+    told = torch.cat([facts["declared"].flatten(1), facts["top_ranks"], facts["declaration_points"]], 1)
+    kinds, points = (
+        told.gather(1, FROM_MOVER[mover.seat]).float().unsqueeze(1).split([DECLARED + TEAMS, TEAMS], 2)
+    )
+    return points, Features({}, {("declared", "top_ranks"): kinds + RANKS_FROM_ONE})
+
+
+def known_belotes(mine: Tensor, announced: Tensor) -> Tensor:
+    """(n, 1, team), from the suits (n, 1, suit) where the mover was dealt one and `announced` (n, suit, seat)."""
+    return mine @ FOR_US + announced.sum(1, keepdim=True) @ OTHERS_BY_TEAM
+
+
+def _targets(at_stake: Tensor, auction: Auction, options: Options) -> Tensor:
+    """(n, 1, team): the total that settles the contract in each team's favour."""
+    majority = (at_stake / 2 + 1).floor() * NEEDS_MAJORITY[options.scoring]
+    goal = auction.points_bid.maximum(majority).maximum(at_stake * auction.capot_bid)
+    return torch.where(auction.taker @ BY_TEAM > 0, goal, at_stake - goal + 1)
 
 
 def race_features(
-    facts: Mapping[str, Tensor],
-    mover: Tensor,
-    auction: Auction,
-    play: Play,
-    my_belotes: Tensor,
-    scoring: Tensor,
+    belotes: Tensor, declared: Tensor, auction: Auction, play: Play, options: Options
 ) -> Features:
-    """`my_belotes` is (n, 4): the suits in which the mover was dealt one, announced or not."""
-    teams = TEAM_ORDER[facts["seat"]]
-    announced = seat_flags(mover, facts["belotes"]).sum(1) @ OTHERS_BY_TEAM
-    belotes = (my_belotes @ OURS + announced) * auction.playing
-    extras = 10 * play.roem_tens + facts["declaration_points"].float().gather(1, teams)
+    """`belotes` and the points `declared` are (n, 1, team)."""
+    extras = 10 * play.roem_tens + declared
     bonuses = extras + BELOTE_POINTS * belotes
-
-    at_stake = ALL_POINTS + total(bonuses)
-    goal = _goal(at_stake, auction, scoring)
-    targets = torch.where(auction.taker @ BY_TEAM > 0, goal, at_stake - goal + 1)
+    targets = _targets(ALL_POINTS + bonuses.sum(2, keepdim=True), auction, options)
     needs = (targets - play.trick_points - bonuses).clamp(0, BYTE)
-    general = {
-        "belote": belotes,
+    in_play = [belotes, needs, (CLOSE - needs).relu(), (1 - needs).relu()]
+    general: dict[Names, Tensor] = {
+        ("belote", "needs", "close", "settled"): torch.cat(in_play, 2) * auction.playing,
         "extras": extras / 10,
-        "needs": needs * auction.playing,
-        "close": (CLOSE - needs).relu() * auction.playing,
-        "settled": (auction.playing - needs).relu(),
-        "declared": facts["declared"].float().flatten(1).gather(1, DECLARED_ORDER[facts["seat"]]),
-        "top_ranks": facts["top_ranks"].float().gather(1, teams) + 1,
     }
     return Features({}, general)
