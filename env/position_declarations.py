@@ -46,6 +46,11 @@ def _describe(kinds: list[int]) -> str:
     return " and ".join(f"a {KIND_NAMES[kind]}" for kind in kinds) or "nothing"
 
 
+def _known_cards(table: Table, seat: int) -> int:
+    """The cards that the whole table knows were dealt to a seat."""
+    return int(table["played"][seat]) | int(table["holds"][seat])
+
+
 def _declarations_in(table: Table, cards: int) -> list[int]:
     return [declaration for declaration in best_declarations(cards, int(table["trump"])) if declaration]
 
@@ -58,7 +63,7 @@ def _seen_declarations(table: Table, announced: Announced, dealt: int, seat: int
     if shown and shown != sum(declarations):
         fault = "what its hand declares" if own else "one or two whole runs or carrés"
         raise InputError(f"seat {seat} cannot have shown {' '.join(card_names(shown))}: that is not {fault}")
-    if shown and (cards := (shown | int(table["played"][seat] | table["holds"][seat]))).bit_count() > TRICKS:
+    if shown and (cards := (shown | _known_cards(table, seat))).bit_count() > TRICKS:
         raise InputError(f"seat {seat} would have more than eight cards: {' '.join(card_names(cards))}")
     return declarations
 
@@ -163,7 +168,7 @@ def _check_hidden_declarations(
 def _check_nothing_withheld(table: Table, kinds: list[list[int]]) -> None:
     """Declaring is automatic, so a seat that declared nothing cannot turn out to have a run or a carré."""
     for seat in range(SEATS):
-        found = _declarations_in(table, int(table["played"][seat] | table["holds"][seat]))
+        found = _declarations_in(table, _known_cards(table, seat))
         if found and not kinds[seat]:
             raise InputError(
                 f"seat {seat} was dealt {' '.join(card_names(found[0]))}, so it must have declared:"

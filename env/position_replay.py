@@ -201,7 +201,7 @@ def _check_belotes(table: Table, facts: Facts) -> None:
 
 def _check_known_cards(table: Table, dealt: int, denials: dict[tuple[int, int], str]) -> None:
     """A card that the table knows to be one seat's is nobody else's, and fits that seat's play."""
-    known = (table["holds"] | table["played"]).tolist()
+    known = np.bitwise_or(table["holds"], table["played"]).tolist()
     known[table["seat"]] |= dealt
     for one, other in itertools.combinations(range(SEATS), 2):
         if shared := known[one] & known[other]:
@@ -209,7 +209,8 @@ def _check_known_cards(table: Table, dealt: int, denials: dict[tuple[int, int], 
                 f"the announcements are impossible: seats {one} and {other} would both have {_names(shared)}"
             )
     for player in range(SEATS):
-        if clash := int(table["holds"][player] & table["lacks"][player] & ~table["played"][player]):
+        holds, lacks, played = (int(table[field][player]) for field in ("holds", "lacks", "played"))
+        if clash := holds & lacks & ~played:
             card = first_card(clash)
             raise InputError(f"seat {player} is known to hold {ACTIONS[card]}, but {denials[player, card]}")
 

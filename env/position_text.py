@@ -15,6 +15,7 @@ from .view import View
 
 __all__ = ["parse_position", "read_view"]
 
+_FENCE = re.compile(r"^(```\w*|---+)[ \t]*$", re.MULTILINE)  # left by a copy from a chat or a manual
 _KEY_AND_VALUE = re.compile(r"([^:=]*)[:=](.*)")
 _SEPARATORS = re.compile(r"[,;|/]")
 _WORD_GAPS = re.compile(r"""[\s\-–—.()\[\]"'“”‘’«»]+""")
@@ -35,6 +36,7 @@ def read_view(source: Source) -> View:
 
 def parse_position(text: str) -> Any:
     """The JSON values of a position in either form. `view_of` judges them."""
+    text = _FENCE.sub("", text)
     if text.startswith(("{", "["), after_blanks(text, 0)):
         return parse_json(text)
     values = _values_by_key(text)
@@ -110,7 +112,7 @@ def _text(text: str) -> str:
 
 def _number(text: str) -> int | str:
     """Anything but a whole number stays text, which `view_of` refuses by name."""
-    text = text.strip().rstrip(",;.")
+    text = text.strip().rstrip(",;.").strip("\"'")
     found = re.fullmatch(rf"(?:seat\s*)?([0-9]{{1,{_MAX_DIGITS}}})", text, re.IGNORECASE)
     return int(found[1]) if found else text
 

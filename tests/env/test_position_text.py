@@ -38,6 +38,9 @@ AS_SAVED = {
     "decomposed accents": unicodedata.normalize("NFD", TYPED).encode(),
     "repeated keys": TYPED.replace("       ", "moves: ").replace(", 2 t", "\ndeclared: seat 2: t").encode(),
     "empty values": (TYPED + "turned:\npot: \n").encode(),
+    "YAML habits": ("---\n" + TYPED.replace("dealer: 3", 'dealer: "3"')).encode(),
+    "fenced": f"```text\n{TYPED}```\n".encode(),
+    "fenced JSON": f"```json\n{STORED.read_text()}```".encode(),
     "JSON": json.dumps(json.loads(STORED.read_text()), indent=2).encode("utf-8-sig"),
 }
 

@@ -2,8 +2,13 @@
 
 import { readFile } from "node:fs/promises";
 import { json } from "node:stream/consumers";
+import { setFlagsFromString } from "node:v8";
 
 import { InputError, loadBrain, tensorsOf, viewOf } from "../../examples/web/src/belote.js";
+
+// Optimising the runtime's WebAssembly takes seconds, which so short a run never earns back.
+setFlagsFromString("--no-wasm-tier-up");
+setFlagsFromString("--no-wasm-dynamic-tiering");
 
 async function resultOrError(work) {
   try {

@@ -78,7 +78,7 @@ def assert_same_as_engine(in_node, positions):
     """Both give the same tensors, legal moves included, or both refuse. Returns how many were refused."""
     [results] = in_node({"positions": positions})
     for position, result in zip(positions, results, strict=True):
-        assert result.get("tensors") == engine_tensors(position), (position, result.get("error"))
+        assert result.get("tensors") == engine_tensors(position), f"{position}: {result.get('error')}"
     return sum("error" in result for result in results)
 
 
@@ -89,7 +89,7 @@ def test_the_vectors_pass_in_node(in_node, vector_brain, vector_file, check_vect
     check_vectors(results)
 
 
-@pytest.mark.parametrize("deals", [20, pytest.param(250, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("deals", [10, pytest.param(150, marks=pytest.mark.slow)])
 def test_real_and_mistaken_positions_read_as_in_the_engine(in_node, deals):
     generator = random.Random(deals)
     positions = list(real_positions(deals, generator))

@@ -205,11 +205,12 @@ function compareTeams(topRanks, kinds, seen, every) {
  * @param {number[][]} deal.possible by seat, the cards that it may have been dealt
  * @param {number[]} deal.listed the seats whose declarations the position claims to list in full
  */
-export function checkDeclarationsFit({ kinds, topRanks }, { trump, known, possible, listed }) {
+export function checkDeclarationsFit({ kinds, shown, topRanks }, { trump, known, possible, listed }) {
   const every = allDeclarations(trump);
   const options = kinds.map((told, seat) => {
+    const cards = shown[seat].length ? shown[seat] : possible[seat];
     const [firsts = [], seconds] = told.map((kind) =>
-      heldIn(possible[seat], every).filter((each) => each.kind === kind),
+      heldIn(cards, every).filter((each) => each.kind === kind),
     );
     const fitting = firsts.filter((first) => seconds?.some((second) => apart(first, second)) ?? true);
     if (told.length && !fitting.length) {
