@@ -11,7 +11,7 @@ from ..env import OBSERVATION_VERSION
 from ..env.rules import blank_tables
 from ..models.weights import LoadedPolicy
 from ..players.brain_file import FORMAT, PRODUCER, checked_metadata, sha256
-from ..players.brain_interface import INTERFACE_VERSION, rule_rows
+from ..players.brain_interface import INTERFACE_VERSION, RULE_COLUMNS
 
 # The rest of a checkpoint's record is the trainer's own state.
 TRAINING_KEYS = ("deals", "seconds", "recipe")
@@ -34,7 +34,7 @@ def metadata_of(loaded: LoadedPolicy, *, int8: bool) -> dict[str, Any]:
         "format": FORMAT,
         "interface_version": INTERFACE_VERSION,
         "rules": [each.to_json() for each in rules],
-        "rule_rows": rule_rows(blank_tables(rules)).tolist(),
+        "rule_rows": [list(row) for row in blank_tables(rules)["rules"][list(RULE_COLUMNS)].tolist()],
         "weights": "int8" if int8 else "float32",
         "parameters": sum(parameter.numel() for parameter in policy.parameters()),
         "architecture": dataclasses.asdict(policy.size),

@@ -3,11 +3,15 @@
 Inputs are facts of the game, never features. They stay as they are when the network or its encoder changes.
 """
 
+from typing import Any, TypeAlias
+
 import numpy as np
 
-from ..env.kernels.actions import ACTION_COUNT
+from ..env.kernels.actions import ACTION_COUNT, MAX_CALLS
+from ..env.kernels.game import mark_legal
+from ..env.kernels.jit import kernel
 from ..env.kernels.cards import CARDS, NONE, SEATS, SUITS
-from ..env.kernels.state import KINDS, TEAMS
+from ..env.kernels.state import KINDS, TEAMS, Table, Tables, seat_after
 from ..env.view import Views
 
 INTERFACE_VERSION = 1
@@ -57,44 +61,88 @@ INPUTS: dict[str, Shape] = {
 # All float32.
 OUTPUTS: dict[str, Shape] = {"probabilities": (BATCH, ACTION_COUNT), "points": (BATCH, TEAMS)}
 
-_SEAT_NUMBERS = np.arange(1, SEATS + 1, dtype=np.int32)
+# One row of every input, with room for the longest auction.
+_ROW = np.dtype(
+    [
+        (name, "i4", tuple(MAX_CALLS if size == CALLS else size for size in shape[1:]))
+        for name, shape in INPUTS.items()
+    ]
+)
+Row: TypeAlias = Any  # one `_ROW` record
 
 
-def _flags(sets: np.ndarray) -> np.ndarray:
-    """Int64 sets of cards, of any shape, as 0 or 1 for each card along a new last axis."""
-    return np.unpackbits(sets.astype("<u4")[..., None].view(np.uint8), axis=-1, bitorder="little")
+@kernel
+def _write_rules(table: Table, row: Row) -> None:
+    rules = table.rules
+    columns = [  # as in RULE_COLUMNS
+        rules.trump_choice,
+        rules.round2_allows_turned_suit,
+        rules.max_bid,
+        rules.sa_ta,
+        rules.obligations,
+        rules.belote,
+        rules.declarations,
+        rules.roem,
+        rules.scoring,
+        rules.litige,
+        rules.rounding,
+        rules.belote_cannot_finish,
+        rules.match_deals,
+    ]
+    for column, value in enumerate(columns):
+        row.rules[column] = value
+    row.target = rules.match_points
 
 
-def rule_rows(tables: np.ndarray) -> np.ndarray:
-    """The `rules` input, shape (n, columns), for `TABLE` records."""
-    rules = tables["rules"]
-    return np.array([rules[column] for column in RULE_COLUMNS]).T
+@kernel
+def _write_moves(table: Table, hand: int, row: Row) -> None:
+    for index in range(MAX_CALLS):
+        row.calls[index] = table.calls[index]
+        row.callers[index] = seat_after(table.dealer, 1 + index) if index < table.call_count else NONE
+    for index in range(CARDS):
+        row.cards[index], row.players[index] = table.cards[index], table.players[index]
+        row.hand[index] = hand >> index & 1
+    mark_legal(table, hand, row.legal)
+
+
+@kernel
+def _write_announcements(table: Table, row: Row) -> None:
+    for suit in range(SUITS):
+        row.belotes[suit] = table.belotes[suit]
+    for seat in range(SEATS):
+        for kind in range(KINDS):
+            row.declared[seat, kind] = table.declared[seat, kind]
+    for card in range(CARDS):
+        row.shown[card] = NONE
+        for seat in range(SEATS):
+            if table.shown[seat] >> card & 1:
+                row.shown[card] = seat
+    for team in range(TEAMS):
+        row.top_ranks[team], row.declaration_points[team] = (
+            table.top_ranks[team],
+            table.declaration_points[team],
+        )
+
+
+@kernel
+def _write_rows(tables: Tables, hands: np.ndarray, rows: np.ndarray) -> int:
+    """Returns how wide `calls` must be."""
+    width = 1
+    for index in range(len(tables)):
+        table, row = tables[index], rows[index]
+        row.seat, row.dealer, row.turned = table.seat, table.dealer, table.turned
+        row.proposed = table.offered if table.turned == NONE else NONE
+        row.scores[0], row.scores[1], row.pot = table.scores[0], table.scores[1], table.pot
+        _write_rules(table, row)
+        _write_moves(table, hands[index], row)
+        _write_announcements(table, row)
+        width = max(width, table.call_count)
+    return width
 
 
 def input_tensors(views: Views) -> dict[str, np.ndarray]:
     """A brain's inputs for these views, named and shaped as `INPUTS` says."""
-    tables = views.tables
-    calls = tables["calls"][:, : tables["call_count"].max(initial=1)]
-    callers = (tables["dealer"][:, None] + np.arange(1, calls.shape[1] + 1)) % SEATS
-    facts = {
-        "rules": rule_rows(tables),
-        "seat": tables["seat"],
-        "dealer": tables["dealer"],
-        "hand": _flags(views.hands),
-        "turned": tables["turned"],
-        "proposed": np.where(tables["turned"] == NONE, tables["offered"], NONE),
-        "calls": calls,
-        "callers": np.where(calls == NONE, NONE, callers),
-        "cards": tables["cards"],
-        "players": tables["players"],
-        "belotes": tables["belotes"],
-        "declared": tables["declared"],
-        "shown": _SEAT_NUMBERS @ _flags(tables["shown"]) - 1,
-        "top_ranks": tables["top_ranks"],
-        "declaration_points": tables["declaration_points"],
-        "scores": tables["scores"],
-        "pot": tables["pot"],
-        "target": tables["rules"]["match_points"],
-        "legal": views.legal(),
-    }
-    return {name: fact.astype(np.int32, order="C") for name, fact in facts.items()}
+    rows = np.empty(len(views), _ROW)
+    width = _write_rows(views.tables, views.hands, rows)
+    tensors = {name: rows[name] for name in INPUTS}
+    return tensors | {name: tensors[name][:, :width] for name in ("calls", "callers")}

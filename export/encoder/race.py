@@ -40,7 +40,7 @@ def read_declarations(facts: Mapping[str, Tensor], mover: Mover) -> tuple[Tensor
 
 
 def known_belotes(mine: Tensor, announced: Tensor) -> Tensor:
-    """(n, 1, team), from the suits (n, 1, suit) where the mover was dealt one and `announced` (n, suit, seat)."""
+    """(n, 1, team), from those dealt to the mover (n, 1, suit) and those `announced` (n, suit, seat)."""
     return mine @ FOR_US + announced.sum(1, keepdim=True) @ OTHERS_BY_TEAM
 
 
