@@ -1,10 +1,11 @@
 """Tree's rules for choosing trumps. In the auction, the first rule with a legal call makes it."""
 
+import numpy as np
+
 from ...env.kernels.actions import (
     BID,
     CAPOT_LEVEL,
     COINCHE,
-    LOWEST_BID,
     PASS,
     SURCOINCHE,
     TAKE,
@@ -28,54 +29,60 @@ from ...env.kernels.cards import (
     suit_cards,
 )
 from ...env.kernels.jit import kernel
-from ...env.kernels.state import AUCTION, Table, first_seat, seat_after, team_of
+from ...env.kernels.state import (
+    AUCTION,
+    BIDDING,
+    COINCHE_MANUAL,
+    Table,
+    Tables,
+    first_seat,
+    seat_after,
+    team_of,
+)
 from .hands import bonus_points, hand_points, side_masters
 from .reasons import Rule
-from .sight import PARTNER, cannot_lose
+from .sight import cannot_lose
 
-# All in trick points.
-FIRST_LEAD = 0.36
-FIRST_LEAD_WITHOUT_TRUMPS = -6.3
-TAKE_TURNED_SUIT = 91.9  # on six cards, with two to come
-TAKE_OTHER_SUIT = 88.3
-TAKE_PROPOSED_SUIT = 98.1
-TO_OPEN = 91.4
-TO_COMPETE = -1.33  # expected points over the lowest bid left
-MARGIN = 25.1  # expected points over a bid that is not forced on it
-MARGIN_WITHOUT_TRUMPS = 3.5  # more, since one long suit can swing such a deal
-SURCOINCHE_MARGIN = 26.8
-COINCHE_MARGIN = 0.48
-COINCHE_MARGIN_WITH_DECLARATIONS = -5.0
-BOTH_HAVE_BID = 5.2
+# The trick points that a hand must expect.
+TAKE_TURNED_SUIT = 92  # counted on six cards, with two to come
+TAKE_OTHER_SUIT = 90
+TAKE_PROPOSED_SUIT = 97
+TO_OPEN = 94
+# How far the points expected must lie from the bid.
+MARGIN = 25  # above it, for a bid made freely
+STRETCH = 2  # at most this far below it, to outbid the opponents
+SURCOINCHE_MARGIN = 33  # above it
+COINCHE_MARGIN = 4  # below it
+WITHOUT_TRUMPS = 6  # taken off the count, since one long suit against it can swing the deal
 
-# Reading the bids of others.
-LOWEST_BID_SHOWS = 104.9
-HIGHER_BID_SHOWS = 0.93  # for each point bid above the lowest
-RAISE_SHOWS = 11.6
-USUAL_HAND = 78.8  # what a hand counts in a denomination that another seat has bid
-SUPPORTING_MASTER = 2.1  # a side ace is worth more opposite partner's trumps, and less against theirs
-DEFENDING_MASTER = -5.3
-SUPPORT_SHARE = 0.99
-DEFENCE_SHARE = 1.0
-OPPONENTS_BID_COSTS = -3.2
-# Where declarations count, a bid above the first figure is taken to rest on up to the second's worth.
-HIGHEST_BID_ON_TRICKS, MOST_DECLARED = 130, 200
+# How many points above its number a bid is taken to show.
+FREE_BID_SHOWS = 26
+OVERCALL_SHOWS = 15  # the lowest bid left over the opponents' may be a stretch
+RAISE_SHOWS = 16  # what partner's raise adds to the hand's own count
+MOST_SHOWN = 157  # whatever the bid
+MOST_SHOWN_WITH_DECLARATIONS = 400
+
+# Counting a hand in a denomination that another seat has bid.
+USUAL_SUPPORT = 74
+USUAL_DEFENCE = 79
+SUPPORTING_MASTER = 3  # a side ace counts this much more opposite partner's trumps
+DEFENDING_MASTER = 5  # and this much less against the opponents'
 
 
 @kernel
-def _preference(hand: int, trump: int, points: float) -> tuple[float, int]:
-    """Orders denominations by their points, then by the cards held, so that no suit is favoured."""
-    return points, holding(hand, trump) if trump < SUITS else -trump
+def _tie_break(hand: int, trump: int) -> int:
+    """Orders denominations of equal worth by the cards held, so that no suit is favoured for its name."""
+    return holding(hand, trump) if trump < SUITS else -trump
 
 
 @kernel
 def _take_or_decline(table: Table, hand: int) -> tuple[int, Rule]:
     if table.turned != NONE:
         hand |= 1 << table.turned
-    chosen, best = NONE, (0.0, 0)
+    chosen, best = NONE, (0, 0)
     for suit in range(SUITS):
         # Only the larger total counts here, so a bonus is worth half as many trick points.
-        preference = _preference(hand, suit, hand_points(hand, suit) + bonus_points(table, hand, suit) / 2)
+        preference = hand_points(hand, suit) + bonus_points(table, hand, suit) // 2, _tie_break(hand, suit)
         if may_take(table, suit) and (chosen == NONE or preference > best):
             chosen, best = suit, preference
     if not may_pass(table):
@@ -84,47 +91,42 @@ def _take_or_decline(table: Table, hand: int) -> tuple[int, Rule]:
         needed = TAKE_PROPOSED_SUIT
     else:
         needed = TAKE_TURNED_SUIT if table.call_count < SEATS else TAKE_OTHER_SUIT
-    lead = FIRST_LEAD if table.seat == first_seat(table) else 0.0
-    return (TAKE + chosen, Rule.TAKE) if best[0] + lead >= needed else (PASS, Rule.DECLINE)
+    return (TAKE + chosen, Rule.TAKE) if best[0] >= needed else (PASS, Rule.DECLINE)
 
 
 @kernel
-def _first_bid(table: Table, seat: int, trump: int) -> int:
-    """The level of a seat's first bid in a denomination, or NONE."""
-    for index in range((seat - first_seat(table)) % SEATS, table.call_count, SEATS):
-        call = table.calls[index]
-        if call >= BID and bid_denomination(call) == trump:
-            return bid_level(call)
-    return NONE
+def _read_bids(table: Table, team: int, trump: int) -> tuple[int, bool]:
+    """Read a team's bids in one denomination, leaving out the mover's own.
+
+    Returns the most points that they showed before the mover first bid it, or 0, and whether one came after.
+    """
+    shown, mover_has_bid, raised = 0, False, False
+    standing, standing_team = NONE, team
+    for index in range(table.call_count):
+        call, seat = table.calls[index], seat_after(first_seat(table), index)
+        if call < BID:
+            continue
+        level = bid_level(call)
+        if team_of(seat) == team and bid_denomination(call) == trump:
+            if seat == table.seat:
+                mover_has_bid = True
+            elif mover_has_bid:
+                raised = True
+            else:
+                overcall = standing_team != team and level == standing + 1
+                shown = max(shown, level_value(level) + (OVERCALL_SHOWS if overcall else FREE_BID_SHOWS))
+        standing, standing_team = level, team_of(seat)
+    return min(shown, MOST_SHOWN_WITH_DECLARATIONS if table.rules.declarations else MOST_SHOWN), raised
 
 
 @kernel
-def _read_bid(table: Table, level: int) -> float:
-    """The points that a team should expect, going by its bid."""
-    bid = level_value(level)
-    declared = min(max(bid - HIGHEST_BID_ON_TRICKS, 0), MOST_DECLARED) if table.rules.declarations else 0
-    return LOWEST_BID_SHOWS + HIGHER_BID_SHOWS * (bid - declared - LOWEST_BID) + declared
-
-
-@kernel
-def _expected_points(table: Table, hand: int, trump: int) -> tuple[float, bool]:
+def _expected_points(table: Table, hand: int, trump: int) -> tuple[int, bool]:
     """What the team should total in a denomination, and whether partner was the first to bid it."""
-    mine, partners = (
-        _first_bid(table, table.seat, trump),
-        _first_bid(table, seat_after(table.seat, PARTNER), trump),
-    )
-    points = float(bonus_points(table, hand, trump))
-    if table.taker != NONE and team_of(table.taker) != team_of(table.seat):
-        points -= OPPONENTS_BID_COSTS
-    if partners != NONE and (mine == NONE or partners < mine):
-        support = SUPPORT_SHARE * (hand_points(hand, trump) - USUAL_HAND)
-        support += SUPPORTING_MASTER * (side_masters(hand, trump) - 1)
-        return points + _read_bid(table, partners) + support, True
-    if table.seat == first_seat(table):
-        points += FIRST_LEAD if trump < SUITS else FIRST_LEAD_WITHOUT_TRUMPS
-    if trump >= SUITS:
-        points -= MARGIN_WITHOUT_TRUMPS
-    return points + hand_points(hand, trump) + (0.0 if partners == NONE else RAISE_SHOWS), False
+    shown, raised = _read_bids(table, team_of(table.seat), trump)
+    points = hand_points(hand, trump) + bonus_points(table, hand, trump)
+    if shown:
+        return shown + points - USUAL_SUPPORT + SUPPORTING_MASTER * (side_masters(hand, trump) - 1), True
+    return points + RAISE_SHOWS * raised - WITHOUT_TRUMPS * (trump >= SUITS), False
 
 
 @kernel
@@ -133,12 +135,12 @@ def _denominations(table: Table) -> int:
 
 
 @kernel
-def _best_denomination(table: Table, hand: int) -> tuple[int, float, bool]:
+def _best_denomination(table: Table, hand: int) -> tuple[int, int, bool]:
     """The denomination, the points expected in it, and whether it is partner's."""
-    chosen, best, partners = NONE, (0.0, 0), False
+    chosen, best, partners = NONE, (0, 0), False
     for trump in range(_denominations(table)):
         points, supports = _expected_points(table, hand, trump)
-        preference = _preference(hand, trump, points)
+        preference = points, _tie_break(hand, trump)
         # Their own denomination is one to defend against, not to outbid them in.
         theirs = trump == table.trump and team_of(table.taker) != team_of(table.seat) and not supports
         if not theirs and (chosen == NONE or preference > best):
@@ -151,12 +153,12 @@ def _bid_capot(table: Table, hand: int) -> int:
     on_lead, stops_all = table.seat == first_seat(table), True
     for suit in range(SUITS):
         stops_all = stops_all and holding(hand, suit) != 0
-    chosen, best = NONE, (0.0, 0)
+    chosen, best = NONE, (0, 0)
     for trump in range(_denominations(table)):
         gets_the_lead = on_lead or stops_all or trump < SUITS
         if gets_the_lead and cannot_lose(hand, PACK & ~hand, trump):
             # Without trumps nothing can be ruffed on the opening lead, so that is the safer capot.
-            preference = _preference(hand, trump, 0.0 if trump < SUITS else 1.0)
+            preference = 0 if trump < SUITS else 1, _tie_break(hand, trump)
             if chosen == NONE or preference > best:
                 chosen, best = trump, preference
     return NONE if chosen == NONE else bid_action(CAPOT_LEVEL, chosen)
@@ -180,18 +182,12 @@ def _has_sure_trick(table: Table, hand: int) -> bool:
 
 
 @kernel
-def _they_fall_short(table: Table, hand: int) -> bool:
-    defence = DEFENCE_SHARE * (hand_points(hand, table.trump) - USUAL_HAND)
-    defence += DEFENDING_MASTER * (side_masters(hand, table.trump) - 1)
-    margin = COINCHE_MARGIN_WITH_DECLARATIONS if table.rules.declarations else COINCHE_MARGIN
-    if _first_bid(table, seat_after(table.taker, PARTNER), table.trump) != NONE:
-        margin += BOTH_HAVE_BID
-    return _read_bid(table, table.level) - defence + margin < level_value(table.level)
-
-
-@kernel
-def _we_have_plenty(table: Table, hand: int) -> bool:
-    return _expected_points(table, hand, table.trump)[0] - SURCOINCHE_MARGIN >= level_value(table.level)
+def _they_fall_short(table: Table, hand: int, trump: int) -> bool:
+    shown, _ = _read_bids(table, team_of(table.taker), trump)
+    defence = hand_points(hand, trump) - USUAL_DEFENCE - DEFENDING_MASTER * (side_masters(hand, trump) - 1)
+    # Under the manual's scoring the defence keeps its own points, doubled, so a failed coinche costs less.
+    margin = 0 if table.rules.scoring == COINCHE_MANUAL else COINCHE_MARGIN
+    return shown - defence + margin < level_value(table.level)
 
 
 @kernel
@@ -199,16 +195,20 @@ def _bid(table: Table, hand: int) -> tuple[int, Rule]:
     trump, points, supports = _best_denomination(table, hand)
     opened, capot = table.level != NONE, table.level == CAPOT_LEVEL
     ours = opened and team_of(table.taker) == team_of(table.seat)
-    number, lowest = opened and not capot, table.level + 1
-    safe = min(level_of(int(points - MARGIN)), level_of(table.rules.max_bid))
+    # Adding 0 widens the type, which spares the kernels below from being compiled a second time.
+    standing, lowest, number = table.trump + 0, table.level + 1, opened and not capot
+    plenty = (
+        number and _expected_points(table, hand, standing)[0] >= level_value(table.level) + SURCOINCHE_MARGIN
+    )
+    safe = min(level_of(points - MARGIN), level_of(table.rules.max_bid))
     safe_bid = bid_action(safe, trump) if safe >= lowest else NONE
-    needed = level_value(lowest) + TO_COMPETE if opened else TO_OPEN
+    needed = level_value(lowest) - STRETCH if opened else TO_OPEN
     stretch = not ours and lowest < CAPOT_LEVEL and points >= needed
     options = (
         (Rule.BID_CAPOT, _bid_capot(table, hand)),
-        (Rule.SURCOINCHE, SURCOINCHE if number and _we_have_plenty(table, hand) else NONE),
+        (Rule.SURCOINCHE, SURCOINCHE if plenty else NONE),
         (Rule.COINCHE_CAPOT, COINCHE if capot and _has_sure_trick(table, hand) else NONE),
-        (Rule.COINCHE, COINCHE if number and _they_fall_short(table, hand) else NONE),
+        (Rule.COINCHE, COINCHE if number and _they_fall_short(table, hand, standing) else NONE),
         (Rule.SUPPORT, safe_bid if supports else NONE),
         (Rule.BID_THE_HAND, safe_bid),
         (Rule.COMPETE, bid_action(lowest, trump) if stretch else NONE),
@@ -221,8 +221,16 @@ def _bid(table: Table, hand: int) -> tuple[int, Rule]:
 
 
 @kernel
-def choose_call(table: Table, hand: int) -> tuple[int, Rule]:
-    """Tree's call and the rule that chose it."""
-    if table.rules.trump_choice != AUCTION:
-        return _take_or_decline(table, hand)
-    return (PASS, Rule.ONLY_MOVE) if can_only_pass(table) else _bid(table, hand)
+def choose_calls(tables: Tables, hands: np.ndarray, actions: np.ndarray, rules: np.ndarray) -> None:
+    """In each row that is still bidding, write Tree's call and the `Rule` that chose it."""
+    for row in range(len(tables)):
+        table = tables[row]
+        if table.phase != BIDDING:
+            continue
+        if table.rules.trump_choice != AUCTION:
+            call, rule = _take_or_decline(table, hands[row])
+        elif can_only_pass(table):
+            call, rule = PASS, Rule.ONLY_MOVE
+        else:
+            call, rule = _bid(table, hands[row])
+        actions[row], rules[row] = call, rule.value

@@ -22,7 +22,9 @@ from ...env.kernels.state import Table
 from ...env.kernels.tricks import trump_cards
 
 
-def _suit_values(order: np.ndarray, cards: list[int], master: int, guard: int, void: int = 0) -> np.ndarray:
+def _suit_values(
+    order: np.ndarray, cards: list[int], master: int, guard: int = 0, void: int = 0
+) -> np.ndarray:
     """The value of each of the 256 holdings in one suit.
 
     Args:
@@ -39,14 +41,13 @@ def _suit_values(order: np.ndarray, cards: list[int], master: int, guard: int, v
 
 
 # Fitted to the points that Tree wins with random hands, and rounded.
-_TRUMPS = _suit_values(TRUMP_ORDER, [30, 20, 15, 12, 11, 10, 10, 10], master=2, guard=0)
+_TRUMPS = _suit_values(TRUMP_ORDER, [30, 20, 15, 12, 11, 10, 10, 10], master=2)
 _SIDE_SUIT = _suit_values(PLAIN_ORDER, [11, 1, 0, 0, 0, 0, 0, 0], master=3, guard=3, void=5)
 _NO_TRUMP = _suit_values(PLAIN_ORDER, [17, 2, 0, 0, 0, 0, 0, 0], master=5, guard=4)
 _ALL_TRUMP = _suit_values(TRUMP_ORDER, [17, 2, 0, 0, 0, 0, 0, 0], master=5, guard=4)
 _BY_SUIT = [[_TRUMPS if suit == trump else _SIDE_SUIT for suit in range(SUITS)] for trump in range(SUITS)]
-SUIT_VALUES = np.array(
-    [*_BY_SUIT, [_NO_TRUMP] * SUITS, [_ALL_TRUMP] * SUITS]
-)  # [denomination, suit, holding]
+# [denomination, suit, holding]
+SUIT_VALUES = np.array([*_BY_SUIT, [_NO_TRUMP] * SUITS, [_ALL_TRUMP] * SUITS])
 PARTNERS_SHARE, PARTNERS_SHARE_WITHOUT_TRUMPS = 38, 58  # what the team wins with nothing in this hand
 # The opponents may hold a better declaration, which matters most to a small one.
 DECLARATION_DOUBT = 10
@@ -54,7 +55,7 @@ DECLARATION_DOUBT = 10
 
 @kernel
 def hand_points(hand: int, trump: int) -> int:
-    """The trick points that eight cards should win with an average partner."""
+    """The trick points that a hand should win as taker, with an average partner."""
     points = PARTNERS_SHARE if trump < SUITS else PARTNERS_SHARE_WITHOUT_TRUMPS
     for suit in range(SUITS):
         points += SUIT_VALUES[trump, suit, holding(hand, suit)]

@@ -21,8 +21,8 @@ class Shares(NamedTuple):
     careless: float
 
 
-CALL_SHARES = {"pro": Shares(1, 0, 0), "beginner": Shares(0.85, 0.15, 0), "monkey": Shares(0.6, 0.2, 0.2)}
-CARD_SHARES = {"pro": Shares(1, 0, 0), "beginner": Shares(0.6, 0.4, 0), "monkey": Shares(0.2, 0.2, 0.6)}
+CALL_SHARES = {"pro": Shares(1, 0, 0), "beginner": Shares(0.8, 0.2, 0), "monkey": Shares(0.6, 0.2, 0.2)}
+CARD_SHARES = {"pro": Shares(1, 0, 0), "beginner": Shares(0.45, 0.55, 0), "monkey": Shares(0.1, 0.2, 0.7)}
 
 HASTY_SENTENCE = "At this level it sometimes passes timidly or plays without counting, as it does here."
 CARELESS_SENTENCE = "At this level it sometimes moves at random, as it does here."

@@ -5,6 +5,8 @@ how many points of `balance` that purpose is worth. The first rule whose best ca
 allowance of the best of all plays that card.
 """
 
+import numpy as np
+
 from ...env.kernels.bonuses import roem_of
 from ...env.kernels.cards import (
     CARDS,
@@ -22,28 +24,23 @@ from ...env.kernels.cards import (
     suit_of,
 )
 from ...env.kernels.jit import kernel
-from ...env.kernels.state import Table, led_suit, place_in_trick, seat_after
+from ...env.kernels.state import PLAYING, Table, Tables, led_suit, place_in_trick, seat_after
 from ...env.kernels.tricks import legal_cards, winning_cards
 from .balance import weigh_cards
 from .reasons import Rule
-from .sight import LEFT, PARTNER, RIGHT, Sight, cannot_lose, look, ruff_chance
+from .sight import LEFT, PARTNER, RIGHT, Sight, cannot_lose, look
 
 Option = tuple[Rule, int, float]  # a rule, its cards and its allowance
 
 ALWAYS = 1e9  # an allowance that no difference in balance reaches
+# Chances, set just off round fractions so that rounding noise cannot tip an exact one either way.
 LIKELY = 0.61
 POSSIBLE = 0.21
-BALANCE_STEPS = 1024  # to a point: anything finer is rounding noise, which varies with the order of the suits
-
-
-@kernel
-def _their_trumps(table: Table, sight: Sight) -> bool:
-    """Whether the opponents may well hold a trump."""
-    return sight.has_trump[LEFT] + sight.has_trump[RIGHT] > POSSIBLE
 
 
 @kernel
 def _run_the_hand(table: Table, sight: Sight) -> int:
+    """The masters of a hand that cannot lose a trick: trumps first while an opponent can hold one."""
     outstanding = sight.unseen & sight.trumps
     theirs = outstanding if sight.has_trump[LEFT] + sight.has_trump[RIGHT] > 0 else 0
     if not cannot_lose(sight.hand, sight.unseen & ~outstanding | theirs, table.trump):
@@ -53,18 +50,22 @@ def _run_the_hand(table: Table, sight: Sight) -> int:
 
 @kernel
 def _keep_the_last_trick(sight: Sight) -> int:
+    """The other of the last two cards, when one is the master trump."""
     boss = sight.masters & sight.trumps
     return sight.legal & ~boss if count(sight.hand) == 2 and boss else 0
 
 
 @kernel
-def _suits_ruffed_by(sight: Sight, step: int) -> int:
-    """The plain cards in hand that this seat would probably ruff."""
-    cards = 0
+def _likely_ruffed(sight: Sight) -> tuple[int, int]:
+    """The plain cards in hand that partner would probably ruff, and those that an opponent would."""
+    partner = opponent = 0
     for suit in range(SUITS):
-        if ruff_chance(sight, step, suit, 0) > LIKELY:
-            cards |= suit_cards(suit)
-    return cards & sight.hand & ~sight.trumps
+        cards = sight.hand & suit_cards(suit) & ~sight.trumps
+        if sight.ruffs[PARTNER, suit, 0] > LIKELY:
+            partner |= cards
+        if sight.ruffs[LEFT, suit, 0] > LIKELY or sight.ruffs[RIGHT, suit, 0] > LIKELY:
+            opponent |= cards
+    return partner, opponent
 
 
 @kernel
@@ -94,21 +95,22 @@ def _set_up_a_master(table: Table, sight: Sight) -> int:
 @kernel
 def _leads(table: Table, sight: Sight) -> tuple[Option, ...]:
     plain = sight.hand & ~sight.trumps
-    drawing = sight.hand & sight.trumps if sight.attacking and _their_trumps(table, sight) else 0
+    they_have_trumps = sight.has_trump[LEFT] + sight.has_trump[RIGHT] > POSSIBLE
+    drawing = sight.hand & sight.trumps if sight.attacking and they_have_trumps else 0
     partner_took = table.taker == seat_after(table.seat, PARTNER)
-    they_ruff = _suits_ruffed_by(sight, LEFT) | _suits_ruffed_by(sight, RIGHT)
+    partner_ruffs, they_ruff = _likely_ruffed(sight)
     return (
         (Rule.RUN_THE_HAND, _run_the_hand(table, sight), ALWAYS),
-        (Rule.KEEP_THE_LAST_TRICK, _keep_the_last_trick(sight), 4.8),
-        (Rule.DRAW_TRUMPS, drawing & sight.masters, 18.5),
-        (Rule.TRUMP_TO_TAKER, drawing if partner_took else 0, 5.8),
-        (Rule.FORCE_OUT_TRUMPS, 0 if drawing & sight.masters else drawing, 2.9),
-        (Rule.CASH_A_MASTER, plain & sight.masters & ~they_ruff, 11.9),
-        (Rule.GIVE_A_RUFF, _suits_ruffed_by(sight, PARTNER), 11.6),
-        (Rule.LEAD_PARTNERS_SUIT, plain & sight.named[PARTNER], 4.9),
-        (Rule.SET_UP_A_MASTER, _set_up_a_master(table, sight) & ~they_ruff, 12.6),
-        (Rule.LEAD_A_SINGLETON, _singletons(sight), 1.13),
-        (Rule.FORCE_A_RUFF, they_ruff, 12.9),
+        (Rule.KEEP_THE_LAST_TRICK, _keep_the_last_trick(sight), 12.0),
+        (Rule.DRAW_TRUMPS, drawing & sight.masters, 22.0),
+        (Rule.TRUMP_TO_TAKER, drawing if partner_took else 0, 5.0),
+        (Rule.FORCE_OUT_TRUMPS, 0 if drawing & sight.masters else drawing, 6.0),
+        (Rule.CASH_A_MASTER, plain & sight.masters & ~they_ruff, 12.0),
+        (Rule.GIVE_A_RUFF, partner_ruffs, 10.0),
+        (Rule.LEAD_PARTNERS_SUIT, plain & sight.named[PARTNER], 5.0),
+        (Rule.SET_UP_A_MASTER, _set_up_a_master(table, sight) & ~they_ruff, 6.0),
+        (Rule.LEAD_A_SINGLETON, _singletons(sight), 4.0),
+        (Rule.FORCE_A_RUFF, they_ruff, 1.0),
         (Rule.LEAD_SAFELY, sight.legal, ALWAYS),
     )
 
@@ -149,14 +151,14 @@ def _follows(table: Table, sight: Sight) -> tuple[Option, ...]:
     following, winning = sight.legal & suit_cards(led_suit(table)), sight.legal & winning_cards(table)
     ours, scoring = _sort_by_outcome(table, sight)
     return (
-        (Rule.KEEP_THE_LAST_TRICK, _keep_the_last_trick(sight), 2.3),
-        (Rule.LOAD_POINTS, ours & scoring & ~winning, 0.69),
-        (Rule.WIN_THE_TRICK, ours & winning & following, 3.1),
-        (Rule.RUFF, ours & winning & ~following, 0.54),
-        (Rule.DENY_ROEM, _deny_roem(table, sight) & ~ours, 6.1),
-        (Rule.PROTECT_A_TEN, _protect_a_ten(table, sight), 11.1),
-        (Rule.CONTEST_THE_TRICK, winning if winning != sight.legal else 0, 1.28),
-        (Rule.MAKE_A_VOID, 0 if following else _singletons(sight) & sight.legal, 10.8),
+        (Rule.KEEP_THE_LAST_TRICK, _keep_the_last_trick(sight), 0.0),
+        (Rule.LOAD_POINTS, ours & scoring & ~winning, 0.0),
+        (Rule.WIN_THE_TRICK, ours & winning & following, 3.0),
+        (Rule.RUFF, ours & winning & ~following, 1.0),
+        (Rule.DENY_ROEM, _deny_roem(table, sight) & ~ours, 0.0),
+        (Rule.PROTECT_A_TEN, _protect_a_ten(table, sight), 4.0),
+        (Rule.CONTEST_THE_TRICK, winning & ~ours if winning != sight.legal else 0, 3.0),
+        (Rule.MAKE_A_VOID, 0 if following else _singletons(sight) & sight.legal, 3.0),
         (Rule.GIVE_LEAST, sight.legal, ALWAYS),
     )
 
@@ -164,11 +166,11 @@ def _follows(table: Table, sight: Sight) -> tuple[Option, ...]:
 @kernel
 def _best_of(table: Table, sight: Sight, cards: int) -> int:
     """The card with the best balance. Ties go to the weaker card, then by the cards of its suit."""
-    chosen, best = NONE, (0, 0, 0, 0)
+    chosen, best = NONE, (0.0, 0, 0, 0)
     while cards:
         card = first_card(cards)
         cards &= cards - 1
-        suit, balance = suit_of(card), round(BALANCE_STEPS * sight.balance[card])
+        suit, balance = suit_of(card), sight.balance[card]
         key = balance, -STRENGTH[table.trump, card], -holding(sight.hand, suit), holding(sight.unseen, suit)
         if chosen == NONE or key > best:
             chosen, best = card, key
@@ -187,13 +189,22 @@ def _first_that_applies(table: Table, sight: Sight, options: tuple[Option, ...])
 
 
 @kernel
-def choose_card(table: Table, hand: int, sight: Sight) -> tuple[int, Rule]:
-    """Tree's card and the rule that chose it. `sight` is scratch space."""
-    legal = legal_cards(table, hand)
-    if count(legal) == 1:
-        return first_card(legal), Rule.ONLY_MOVE
-    look(table, hand, sight)
-    weigh_cards(table, sight)
-    if place_in_trick(table) == 0:
-        return _first_that_applies(table, sight, _leads(table, sight))
-    return _first_that_applies(table, sight, _follows(table, sight))
+def choose_cards(
+    tables: Tables, hands: np.ndarray, scratch: np.ndarray, actions: np.ndarray, rules: np.ndarray
+) -> None:
+    """In each row in play, write Tree's card and the `Rule` that chose it. `scratch` is one `SIGHT`."""
+    sight = scratch[0]
+    for row in range(len(tables)):
+        table = tables[row]
+        if table.phase != PLAYING:
+            continue
+        legal = legal_cards(table, hands[row])
+        card, rule = first_card(legal), Rule.ONLY_MOVE
+        if count(legal) > 1:
+            look(table, hands[row], sight)
+            weigh_cards(table, sight)
+            if place_in_trick(table) == 0:
+                card, rule = _first_that_applies(table, sight, _leads(table, sight))
+            else:
+                card, rule = _first_that_applies(table, sight, _follows(table, sight))
+        actions[row], rules[row] = card, rule.value

@@ -5,12 +5,22 @@ import numpy as np
 from ...env import InputError, View
 from ...env.view import Views
 from ..base import Player
-from .decide import decide
+from .calls import choose_calls
 from .levels import CARELESS_SENTENCE, HASTY_SENTENCE, hasty_moves, policy_at
+from .play import choose_cards
 from .reasons import SENTENCES, Rule
+from .sight import SIGHT
 
 # Gates and published figures rest on this version's moves. Any change to them needs a new version.
 TREE_VERSION = 1
+
+
+def decide(views: Views) -> tuple[np.ndarray, np.ndarray]:
+    """Two int64 arrays of shape (n,): Tree's own action in each view, and the `Rule` that chose it."""
+    actions, rules = np.empty(len(views), np.int64), np.empty(len(views), np.int64)
+    choose_calls(views.tables, views.hands, actions, rules)
+    choose_cards(views.tables, views.hands, np.zeros(1, SIGHT), actions, rules)
+    return actions, rules
 
 
 class TreePlayer(Player):

@@ -74,7 +74,7 @@ SENTENCES = {
     Rule.RUFF: "Out of the suit led, it ruffs to win the trick.",
     Rule.CONTEST_THE_TRICK: "This card may be beaten, but it makes the opponents pay for the trick.",
     Rule.DENY_ROEM: "The trick should be the opponents', so it avoids giving them roem.",
-    Rule.PROTECT_A_TEN: "A higher card is still about, so it keeps its ten out of this trick.",
+    Rule.PROTECT_A_TEN: "The trick may well be lost, so it keeps its ten out of it.",
     Rule.MAKE_A_VOID: "It throws its last card of this suit, so as to ruff the suit later.",
     Rule.GIVE_LEAST: "It plays the card that it will miss least.",
 }

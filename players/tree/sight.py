@@ -9,9 +9,11 @@ import numpy as np
 
 from ...env.kernels.actions import BID, bid_denomination
 from ...env.kernels.cards import (
+    ACE,
+    ALL_TRUMP,
     CARDS,
     JACK,
-    NINE,
+    ONE_RANK,
     PACK,
     POINTS,
     RANKS,
@@ -34,12 +36,20 @@ LEFT, PARTNER, RIGHT = 1, 2, 3
 ROUNDS = 3  # of one suit that are worth counting; somebody is void by the next
 
 # How many times likelier than usual a seat is to hold a card, given what it has done.
-NAMED_JACK = 4.2  # of a suit that it bid or took
-NAMED_NINE = 1.5
-NAMED_OTHER = 1.02
-UNUSED_WINNER = 0.23  # a card that would have won a trick that it left to the opponents
+NAMED_JACK = 3.0  # of a suit that it bid or took
+NAMED_OTHER = 1.3
+NAMED_MASTER = 1.8  # an ace or jack, for the taker of Sans Atout or Tout Atout
+UNDERLED = 0.25  # the top card of a suit in which it led a lower one
+UNCASHED = 0.4  # a side ace, once it has led a loser in another side suit
+UNUSED_WINNER = 0.2  # a card that would have headed a trick that it left to the opponents
 UNUSED_LOW_CARD = 0.1  # a card cheaper than the one that it gave them
 SHARING_PASSES = 2
+
+JACKS, ACES = ONE_RANK << JACK, ONE_RANK << ACE
+_CARDS = np.arange(CARDS)
+_SAME_SUIT = _CARDS[:, None] // RANKS == _CARDS // RANKS
+# [denomination, card]: the set of cards of the same suit that are worth fewer points.
+CHEAPER: Any = ((POINTS[:, None, :] < POINTS[:, :, None]) & _SAME_SUIT) @ (1 << _CARDS)
 
 SIGHT = np.dtype(
     [
@@ -51,7 +61,8 @@ SIGHT = np.dtype(
         ("attacking", "i8"),  # whether the seat's team took
         ("named", "i8", (SEATS,)),  # by step: all cards of the suits that the seat bid or took
         ("odds", "f8", (SEATS, CARDS)),  # by step: the chance that the seat holds each card
-        ("short", "f8", (SEATS, SUITS, ROUNDS)),  # by step: of holding at most 0, 1, 2 cards of a suit
+        ("void", "f8", (SEATS, SUITS)),  # by step: the chance that it holds no card of a suit
+        ("ruffs", "f8", (SEATS, SUITS, ROUNDS + 1)),  # by step: of ruffing a suit after that many rounds
         ("has_trump", "f8", (SEATS,)),  # by step
         ("ours", "f8", (CARDS,)),  # for each legal card: the chance that the team then wins the trick
         ("balance", "f8", (CARDS,)),  # for each legal card: what playing it is worth, in points of lead
@@ -60,56 +71,56 @@ SIGHT = np.dtype(
 
 
 @kernel
-def _step_to(table: Table, seat: int) -> int:
-    return (seat - table.seat) % SEATS
-
-
-@kernel
 def _recall_calls(table: Table, sight: Sight) -> None:
     for step in range(SEATS):
         sight.named[step] = 0
-    sight.named[_step_to(table, table.taker)] = sight.trumps
+    sight.named[(table.taker - table.seat) % SEATS] = sight.trumps
     for index in range(table.call_count):
         call = table.calls[index]
         if call >= BID:
-            sight.named[_step_to(table, first_seat(table) + index)] |= trump_cards(bid_denomination(call))
+            step = (first_seat(table) + index - table.seat) % SEATS
+            sight.named[step] |= trump_cards(bid_denomination(call))
+
+
+@kernel
+def _scale(sight: Sight, step: int, cards: int, factor: float) -> None:
+    while cards:
+        sight.odds[step, first_card(cards)] *= factor
+        cards &= cards - 1
 
 
 @kernel
 def _weigh_calls(table: Table, sight: Sight) -> None:
-    """Start each seat's odds from the cards that it can hold, favouring the suits that it named."""
+    """Start each seat's odds from the cards that it can hold, favouring those that its calls suggest."""
     for step in range(LEFT, SEATS):
-        possible = may_hold(table, sight.hand, seat_after(table.seat, step))
+        seat = seat_after(table.seat, step)
+        possible, named = may_hold(table, sight.hand, seat), sight.named[step]
         for card in range(CARDS):
             sight.odds[step, card] = possible >> card & 1
-        named = sight.named[step] & possible
-        while named:
-            card = first_card(named)
-            named &= named - 1
-            rank = card % RANKS
-            sight.odds[step, card] *= (
-                NAMED_JACK if rank == JACK else NAMED_NINE if rank == NINE else NAMED_OTHER
-            )
+        _scale(sight, step, named & JACKS, NAMED_JACK)
+        _scale(sight, step, named & ~JACKS, NAMED_OTHER)
+        if seat == table.taker and not sight.trumps:
+            _scale(sight, step, JACKS if table.trump == ALL_TRUMP else ACES, NAMED_MASTER)
 
 
 @kernel
 def _weigh_cards_played(table: Table, sight: Sight) -> None:
-    """A seat that followed suit under an opponent's card probably could not win, nor pay less."""
+    """Suppose that other seats cash their masters, win what they can, and lose tricks cheaply."""
     trump, best, winner = table.trump, 0, 0
+    tops = JACKS if trump == ALL_TRUMP else ACES & ~sight.trumps | JACKS & sight.trumps
     for index in range(table.card_count):
-        card, seat = table.cards[index], table.players[index]
-        ruffs = suit_of(card) == trump and suit_of(best) != trump
-        if index % SEATS == 0 or ruffs or STRONGER[trump, best] >> card & 1:
-            best, winner = card, seat
-        elif team_of(winner) != team_of(seat) and seat != table.seat:
-            others = sight.unseen & suit_cards(suit_of(card))
-            while others:
-                other = first_card(others)
-                others &= others - 1
-                if STRONGER[trump, best] >> other & 1:
-                    sight.odds[_step_to(table, seat), other] *= UNUSED_WINNER
-                elif POINTS[trump, other] < POINTS[trump, card]:
-                    sight.odds[_step_to(table, seat), other] *= UNUSED_LOW_CARD
+        card, step = table.cards[index], (table.players[index] - table.seat) % SEATS
+        suit = suit_cards(suit_of(card))
+        if index % SEATS == 0:
+            _scale(sight, step, tops & suit, UNDERLED)
+            if sight.unseen & STRONGER[trump, card] and not suit & sight.trumps:
+                _scale(sight, step, tops & ~suit & ~sight.trumps, UNCASHED)
+            best, winner = card, step
+        elif STRONGER[trump, best] >> card & 1 or (suit == sight.trumps and suit_of(best) != trump):
+            best, winner = card, step
+        elif team_of(winner) != team_of(step):
+            _scale(sight, step, suit & STRONGER[trump, best], UNUSED_WINNER)
+            _scale(sight, step, CHEAPER[trump, card], UNUSED_LOW_CARD)
 
 
 @kernel
@@ -132,16 +143,20 @@ def _share_out(table: Table, sight: Sight) -> None:
 
 @kernel
 def _count_suits(table: Table, sight: Sight) -> None:
+    """Work out each seat's chances of being void and of ruffing, as if cards lay independently."""
     for step in range(LEFT, SEATS):
         for suit in range(SUITS):
-            none, one, two = 1.0, 0.0, 0.0
+            none, one, two = 1.0, 0.0, 0.0  # the chances of holding exactly that many
             for card in range(RANKS * suit, RANKS * (suit + 1)):
                 odds = sight.odds[step, card]
                 none, one, two = none - none * odds, one + (none - one) * odds, two + (one - two) * odds
-            sight.short[step, suit, 0] = none
-            sight.short[step, suit, 1] = none + one
-            sight.short[step, suit, 2] = none + one + two
-        sight.has_trump[step] = 1 - sight.short[step, table.trump, 0] if sight.trumps else 0.0
+            sight.void[step, suit] = none
+            for rounds, out_by_then in enumerate((none, none + one, none + one + two, 1.0)):
+                sight.ruffs[step, suit, rounds] = out_by_then
+        sight.has_trump[step] = 1 - sight.void[step, table.trump] if sight.trumps else 0.0
+        for suit in range(SUITS):
+            for rounds in range(ROUNDS + 1):
+                sight.ruffs[step, suit, rounds] *= sight.has_trump[step]
 
 
 @kernel
@@ -162,26 +177,13 @@ def look(table: Table, hand: int, sight: Sight) -> None:
 
 
 @kernel
-def ruff_chance(sight: Sight, step: int, suit: int, rounds: int) -> float:
-    """The chance that a seat can ruff a plain suit once that many more rounds of it have gone."""
-    return sight.has_trump[step] * (sight.short[step, suit, rounds] if rounds < ROUNDS else 1.0)
-
-
-@kernel
-def is_solid(hand: int, unseen: int, suit: int, trump: int) -> bool:
-    """Whether a suit, led from the top, wins every round unless it is ruffed."""
-    mine, theirs = hand & suit_cards(suit), unseen & suit_cards(suit)
-    masters = 0
-    for card in range(RANKS * suit, RANKS * (suit + 1)):
-        masters += mine >> card & 1 and not theirs & STRONGER[trump, card]
-    # Trumps must also outlast the opponents', or the other suits would be ruffed.
-    return masters >= count(theirs) or (suit != trump and masters == count(mine))
-
-
-@kernel
 def cannot_lose(hand: int, unseen: int, trump: int) -> bool:
     """Whether a hand that is on lead wins every trick, however the `unseen` cards lie."""
-    solid = True
     for suit in range(SUITS):
-        solid = solid and is_solid(hand, unseen, suit, trump)
-    return solid
+        mine, theirs, masters = hand & suit_cards(suit), unseen & suit_cards(suit), 0
+        for card in range(RANKS * suit, RANKS * (suit + 1)):
+            masters += mine >> card & 1 and not theirs & STRONGER[trump, card]
+        # Trumps must also outlast the others', or a side suit could be ruffed.
+        if masters < count(theirs) and (suit == trump or masters < count(mine)):
+            return False
+    return True
