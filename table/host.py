@@ -3,7 +3,7 @@
 import dataclasses
 
 from ..env import ACTIONS, Deal, IllegalMoveError
-from ..env.notation import parse_move
+from ..env.notation import parse_move, summarise_moves
 from ..evaluation.rating import margin, replay_with
 from . import well_played
 from .brains import Brains
@@ -65,8 +65,9 @@ class Host:
         view = game.deal.view(SOUTH)
         try:
             game.play(move)
-        except IllegalMoveError as error:
-            raise RefusalError("illegal", str(error)) from None
+        except IllegalMoveError:
+            legal = summarise_moves(view.legal()) or "none, as the deal is over"
+            raise RefusalError("illegal", f"that move is not legal now; legal: {legal}") from None
         saved.touched = True
         remark = None
         if self._store.settings().talk and game.turn >= saved.quiet_until:

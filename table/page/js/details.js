@@ -28,7 +28,7 @@ function ranking({ move, ranking: ranked }) {
 function judgement(decision, trump, { preset, brain }) {
   const { seat, hand, legal, move, choice, estimate, reason } = decision;
   const verdict = legal.length === 1 ? t("details.forced") : disagrees(decision) ? [t("details.differs", brainName(brain)), " ", moveLabel(choice)] : t("details.agrees", brainName(brain));
-  const state = (card) => (card === move ? "played" : decision.trick && !legal.includes(card) && "barred");
+  const state = (card) => (card === move ? "played" : decision.trick > 0 && !legal.includes(card) && "barred");
   return [
     h("h3", seatName(seat, preset), " · ", decision.trick ? t("details.trick", decision.trick) : t("auction")),
     h("div.held", sorted(hand, decision.trick ? trump : null).map((card) => h("span", { class: state(card) }, cardFace(card)))),

@@ -9,7 +9,7 @@ const HAND_SIZE = 8;
 const TURNED_HAND_SIZE = 5;
 
 /** Each card of a trick with the seat that played it. */
-export const plays = ({ leader, cards }) => cards.map((move, index) => ({ seat: (leader + index) % 4, move }));
+const plays = ({ leader, cards }) => cards.map((move, index) => ({ seat: (leader + index) % 4, move }));
 
 export function lastMove({ tricks, calls }) {
   if (tricks.length) return plays(tricks.at(-1)).at(-1);
@@ -50,7 +50,7 @@ function seatPlate(deal, seat, preset) {
 }
 
 /** A trick laid out as a cross, each card on its player's side. */
-export function trickCross(trick, preset, arriving = false) {
+function trickCross(trick, preset, arriving = false) {
   const place = ({ seat, move }, index) => {
     const marks = `${arriving && index === trick.cards.length - 1 ? "arriving" : ""} ${seat === trick.winner ? "winner" : ""}`;
     return h(`span.${compass(seat, preset)}`, { class: marks }, cardFace(move));

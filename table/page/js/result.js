@@ -14,12 +14,21 @@ function title(game, { outcome, contract }) {
   return t(`result.${outcome}${contract.taker % 2 ? "Them" : "Us"}`);
 }
 
-function tallyTable(game, { tally, marks }) {
+/** The bid goes to the takers if they make it, and to the defence if not. */
+function bidLine({ contract, outcome }) {
+  if (!contract?.bid) return null;
+  const winners = (contract.taker + (outcome === "made" ? 0 : 1)) % 2;
+  const label = [t("contract"), contract.doubled > 0 && `, ${t(`doubled.${contract.doubled}`)}`];
+  return line(label, ...[0, 1].map((team) => (team === winners ? contract.bid : 0)));
+}
+
+function tallyTable(game, result) {
+  const { tally, marks } = result;
   const parts = Object.entries(tally).filter(([, points]) => points.some(Boolean));
   return h(
     "table.tally",
     h("thead", h("tr", h("td"), h("th", t("us")), h("th", t("them")))),
-    h("tbody", parts.map(([part, points]) => line(t(`tally.${part}`), ...points))),
+    h("tbody", parts.map(([part, points]) => line(t(`tally.${part}`), ...points)), bidLine(result)),
     h("tfoot", line(t("tally.marks"), ...marks), game.setup.match && line(t("setup.match"), ...game.scores)),
   );
 }

@@ -19,7 +19,7 @@ function contractCell({ contract, calls, bidding }, preset) {
     const items = calls.map(([seat, call]) => h("li", h("small", seatName(seat, preset)), moveLabel(call)));
     openDialog("question", t("auction"), h("ol.calls", items));
   };
-  const value = contract ? [h("span.chip", contractLabel(contract)), seatName(contract.taker, preset)] : "–";
+  const value = contract ? [h("span.chip", contractLabel(contract)), h("span.taker", seatName(contract.taker, preset))] : "–";
   return button(".cell", cell(t(bidding ? "auction" : "contract"), value), showCalls, { disabled: !calls.length });
 }
 

@@ -40,11 +40,11 @@ export function openShare(game) {
     "share",
     t("share.title"),
     h("div.headline", h("p.note", gameTitle(game.setup)), h("strong.figure", { class: tone(game.score) }, signed(game.score))),
-    scoreSheet(game),
     h(
       "div.ticket",
       qr && h("img", { src: qr, alt: t("share.qr"), class: game.setup.match && "dense" }),
       h("div", text, h("p.note", t(game.first_attempt ? "share.dailyHint" : "share.hint")), button(".primary", t("share.copy"), copy)),
     ),
+    scoreSheet(game),
   );
 }

@@ -88,7 +88,7 @@ export default {
     lower: "Lower bid",
     higher: "Higher bid",
   },
-  tally: { tricks: "Tricks, with the last", belote: "Belote", declarations: "Declarations", roem: "Roem", marks: "Score" },
+  tally: { tricks: "Tricks and last ten", belote: "Belote", declarations: "Declarations", roem: "Roem", marks: "Score" },
   result: {
     madeUs: "Contract made",
     madeThem: "They made it",

@@ -29,7 +29,7 @@ export default {
   lastTrick: "Dernier pli",
   auction: "Enchères",
   contract: "Contrat",
-  trickPoints: "Points des plis",
+  trickPoints: "Points faits",
   belote: "Belote",
   rebelote: "Belote, rebelote",
   brainChanged: "L’IA a changé depuis le début de cette partie. La nouvelle prend la suite.",
