@@ -13,9 +13,7 @@ from belote_rl.players import load_player
 
 def job(mapper):
     report = evaluate("tree", "tree:monkey", ["classique", "coinche"], pairs=1100, matches=104, mapper=mapper)
-    stopped = evaluate(
-        "tree", "tree:beginner", pairs=10**6, min_lead=report.lead / 8, sequential=True, mapper=mapper
-    )
+    stopped = evaluate("tree", "tree:beginner", pairs=3000, min_lead=15, sequential=True, mapper=mapper)
     return report, stopped, rank_players(["random", "tree:monkey"], pairs=300, mapper=mapper)
 
 
