@@ -15,12 +15,15 @@ from ..players.brain_interface import INTERFACE_VERSION, RULE_COLUMNS
 
 # The rest of a checkpoint's record is the trainer's own state.
 TRAINING_KEYS = ("deals", "seconds", "recipe")
+PRIVATE_KEYS = ("ray_address",)  # names a machine on the builder's network
 
 
 def without_paths(value: Any) -> Any:
     """JSON with each path cut down to its last part. A recipe may name files on the builder's machine."""
     if isinstance(value, Mapping):
-        return {without_paths(key): without_paths(each) for key, each in value.items()}
+        return {
+            without_paths(key): without_paths(each) for key, each in value.items() if key not in PRIVATE_KEYS
+        }
     if isinstance(value, list | tuple):
         return [without_paths(each) for each in value]
     # The Windows flavour splits at both kinds of slash.

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -60,7 +60,7 @@ class BrainPlayer(NeuralPlayer):
     def _run(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
         inputs = input_tensors(views)
         probabilities, points = self._session.run(list(OUTPUTS), inputs)
-        if (probabilities > inputs["legal"]).any():
+        if ((probabilities > 0) > inputs["legal"]).any():
             raise InputError(f"{self.name} breaks the brain interface: it gives weight to an illegal move")
         return probabilities, points
 
@@ -70,7 +70,7 @@ class BrainPlayer(NeuralPlayer):
         probabilities, points = zip(*map(self._run, chunks(views, CHUNK)), strict=True)
         return np.concatenate(probabilities), np.concatenate(points)
 
-    def __copy__(self) -> "BrainPlayer":
+    def __copy__(self) -> Self:
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)  # unlike a pickle, a copy shares the session
         return twin

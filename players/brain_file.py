@@ -17,7 +17,8 @@ PRODUCER = "belote-rl"
 # The other metadata values are JSON.
 TEXT_KEYS = frozenset({"format", "weights", "exporter", "checksum", "seal"})
 _BLANK_SEAL = b"0" * 2 * hashlib.sha256().digest_size
-_HEAD = 64  # a file names its producer within this many bytes of its start
+# What follows the two bytes of the IR version at the start of every brain, even a truncated one.
+_SIGNATURE = onnx.ModelProto(producer_name=PRODUCER).SerializeToString()
 
 
 def sha256(content: bytes) -> str:
@@ -48,8 +49,10 @@ def _parse(name: str, content: bytes) -> onnx.ModelProto:
     try:
         return onnx.load_model_from_string(content)
     except Exception:  # protobuf's error type depends on its backend
-        if PRODUCER.encode() in content[:_HEAD]:
+        if content.startswith(_SIGNATURE, 2):
             raise InputError(f"{name} is damaged: it is truncated or some bytes have changed") from None
+        if content.startswith(b"{") and f'"{FORMAT}"'.encode() in content:
+            raise InputError(f"{name} is a brain's manifest: give the .onnx file beside it") from None
         raise InputError(f"{name} is not a brain: it is not an ONNX file, or it is damaged") from None
 
 

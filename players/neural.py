@@ -27,7 +27,7 @@ class Handicap(NamedTuple):
     timidity: float  # the chance of passing, where that is legal, in place of the first choice of call
 
 
-HANDICAPS = {"beginner": Handicap(decay=0.4, timidity=0.1), "monkey": Handicap(decay=1.0, timidity=0.3)}
+HANDICAPS = {"beginner": Handicap(decay=0.5, timidity=0.1), "monkey": Handicap(decay=1.0, timidity=0.3)}
 
 
 def handicapped(probabilities: np.ndarray, legal: np.ndarray, handicap: Handicap) -> np.ndarray:
