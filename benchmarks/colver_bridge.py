@@ -7,7 +7,7 @@ import numpy as np
 
 from belote_rl.env import ACTIONS
 from belote_rl.env.deals import Deals
-from belote_rl.env.kernels.cards import CARDS, SEATS
+from belote_rl.env.kernels.cards import CARDS, NONE, SEATS
 from belote_rl.env.kernels.state import PLAYING, TEAMS
 from belote_rl.env.seeds import derive_seed
 from belote_rl.players import Player
@@ -61,7 +61,7 @@ class ColverTable:
     def play(self, action: int) -> None:
         """Make a move given as one of our action numbers."""
         # colver's `step` accepts anything, so its list of legal moves has to be asked.
-        theirs = THEIR_ACTIONS.get(action)
+        theirs = THEIR_ACTIONS.get(action, NONE)
         if theirs not in self.env.legal_actions():
             raise RefereeError(f"colver refuses {ACTIONS[action]} in {self.env.to_cfn()}")
         for bot in self.bots:

@@ -20,7 +20,7 @@ from ...env.kernels.cards import (
     suit_of,
 )
 from ...env.kernels.jit import kernel
-from ...env.kernels.state import Table, led_suit, place_in_trick, team_of
+from ...env.kernels.state import Table, led_suit, place_in_trick, seat_after, team_of
 from ...env.kernels.tricks import winning_cards
 from .sight import LEFT, PARTNER, RIGHT, ROUNDS, Sight
 
@@ -51,7 +51,8 @@ SAVED = 0.35  # the chance that a card which wins nothing still falls on partner
 # What a card makes others spend.
 TRUMP_DRAWN = 31.0  # for each opponent who follows to the takers' lead of trumps
 PARTNERS_TRUMP_DRAWN = 19.0  # the cost of partner following to any lead of trumps
-RUFF_FORCED = 22.0  # an opponent's trump
+TAKERS_RUFF_FORCED = 24.0  # shortens the long trumps
+RUFF_FORCED = 10.0  # from any other opponent, whose trumps might have been drawn instead
 PARTNERS_RUFF = 7.0  # a trump that the takers could have drawn with
 BEATEN = 10.0  # the cost of heading a trick and being beaten in the suit
 
@@ -109,16 +110,19 @@ def _this_trick(table: Table, sight: Sight, card: int, led: int) -> tuple[float,
     best = card if takes_lead else table.best
     ahead = takes_lead or team_of(table.winner) == team_of(table.seat)
     stands, overtaken = _chances_in_suit(table, sight, best) if suit_of(best) == led else (1.0, 0.0)
-    unruffed, we_ruff = 1.0, 0.0
+    unruffed, we_ruff, spent = 1.0, 0.0, 0.0
     for step in range(LEFT, SEATS - place_in_trick(table) if led != table.trump else 0):
+        ruffs = _chance_to_ruff(table, sight, step, led, best)
         if step == PARTNER:
-            we_ruff = _chance_to_ruff(table, sight, step, led, best)
+            we_ruff = ruffs
         else:
-            unruffed *= 1 - _chance_to_ruff(table, sight, step, led, best)
+            is_taker = seat_after(table.seat, step) == table.taker
+            spent += unruffed * ruffs * (TAKERS_RUFF_FORCED if is_taker else RUFF_FORCED)
+            unruffed *= 1 - ruffs
     in_suit = stands * ahead + overtaken
     # When both teams ruff, either is as likely to hold the higher trump.
     ours = we_ruff * (1 + unruffed) / 2 + (1 - we_ruff) * unruffed * in_suit
-    spent = RUFF_FORCED * (1 - unruffed) - PARTNERS_RUFF * sight.attacking * we_ruff * (1 - stands * ahead)
+    spent -= PARTNERS_RUFF * sight.attacking * we_ruff * (1 - stands * ahead)
     third_hand = THIRD_HAND * ours if place_in_trick(table) == PARTNER else 0.0
     return ours, spent + third_hand - BEATEN * ahead * (1 - we_ruff) * (1 - stands - overtaken)
 
@@ -128,7 +132,8 @@ def _chance_later(table: Table, sight: Sight, cards: int, card: int, round_gone:
     """The chance that `card`, kept with `cards` of its suit, wins a later trick."""
     suit, stronger = suit_of(card), STRONGER[table.trump, card]
     above, threats = count(cards & stronger), sight.unseen & stronger
-    rounds, chance = min(round_gone + above + count(threats), ROUNDS), 1.0
+    # The round that has gone may be the very one that drew a higher card.
+    rounds, chance = min(above + max(count(threats), 1 if round_gone else 0), ROUNDS), 1.0
     if above < count(sight.unseen & suit_cards(suit)):
         survives = GUARDED if count(cards) - above > count(threats) else BARE
         while threats:

@@ -150,6 +150,7 @@ def _best_denomination(table: Table, hand: int) -> tuple[int, int, bool]:
 
 @kernel
 def _bid_capot(table: Table, hand: int) -> int:
+    """A capot bid in a denomination where the hand gets the lead and then cannot lose, or NONE."""
     on_lead, stops_all = table.seat == first_seat(table), True
     for suit in range(SUITS):
         stops_all = stops_all and holding(hand, suit) != 0
@@ -191,22 +192,24 @@ def _they_fall_short(table: Table, hand: int, trump: int) -> bool:
 
 
 @kernel
+def _we_have_plenty(table: Table, hand: int, trump: int) -> bool:
+    return _expected_points(table, hand, trump)[0] >= level_value(table.level) + SURCOINCHE_MARGIN
+
+
+@kernel
 def _bid(table: Table, hand: int) -> tuple[int, Rule]:
     trump, points, supports = _best_denomination(table, hand)
     opened, capot = table.level != NONE, table.level == CAPOT_LEVEL
     ours = opened and team_of(table.taker) == team_of(table.seat)
-    # Adding 0 widens the type, which spares the kernels below from being compiled a second time.
-    standing, lowest, number = table.trump + 0, table.level + 1, opened and not capot
-    plenty = (
-        number and _expected_points(table, hand, standing)[0] >= level_value(table.level) + SURCOINCHE_MARGIN
-    )
+    lowest, number = table.level + 1, opened and not capot
+    standing = table.trump + 0  # widened, which spares the kernels below a second compilation
     safe = min(level_of(points - MARGIN), level_of(table.rules.max_bid))
     safe_bid = bid_action(safe, trump) if safe >= lowest else NONE
     needed = level_value(lowest) - STRETCH if opened else TO_OPEN
     stretch = not ours and lowest < CAPOT_LEVEL and points >= needed
     options = (
         (Rule.BID_CAPOT, _bid_capot(table, hand)),
-        (Rule.SURCOINCHE, SURCOINCHE if plenty else NONE),
+        (Rule.SURCOINCHE, SURCOINCHE if number and _we_have_plenty(table, hand, standing) else NONE),
         (Rule.COINCHE_CAPOT, COINCHE if capot and _has_sure_trick(table, hand) else NONE),
         (Rule.COINCHE, COINCHE if number and _they_fall_short(table, hand, standing) else NONE),
         (Rule.SUPPORT, safe_bid if supports else NONE),
