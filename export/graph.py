@@ -39,7 +39,8 @@ class Brain(nn.Module):
 
     def forward(self, inputs: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
         facts = dict(zip(INPUTS, inputs, strict=True))
-        output = self.policy.from_features(*self.encoder(facts), facts["legal"].bool())
+        suits, general = self.encoder(facts)
+        output = self.policy.from_features(suits, general, facts["legal"].bool())
         return output.logits.softmax(dim=1), output.points
 
 

@@ -37,7 +37,7 @@ def metadata_of(loaded: LoadedPolicy, *, int8: bool) -> dict[str, Any]:
         "format": FORMAT,
         "interface_version": INTERFACE_VERSION,
         "rules": [each.to_json() for each in rules],
-        "rule_rows": [list(row) for row in blank_tables(rules)["rules"][list(RULE_COLUMNS)].tolist()],
+        "rule_rows": [[int(row[column]) for column in RULE_COLUMNS] for row in blank_tables(rules)["rules"]],
         "weights": "int8" if int8 else "float32",
         "parameters": sum(parameter.numel() for parameter in policy.parameters()),
         "architecture": dataclasses.asdict(policy.size),

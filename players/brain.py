@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +29,22 @@ def open_session(content: bytes) -> Any:
     return onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
 
 
+class _Runtime:
+    """A session that pickles as the bytes it was opened from, for workers that lack the file."""
+
+    def __init__(self, name: str, content: bytes) -> None:
+        self._source = name, content
+        try:
+            self.session = open_session(content)
+        except ImportError:
+            raise
+        except Exception as error:  # the runtime's errors share no narrower base
+            raise InputError(f"ONNX Runtime cannot load {name}: {error}") from None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Runtime, self._source
+
+
 class BrainPlayer(NeuralPlayer):
     """A brain, from the bytes of its file. It pickles as those bytes.
 
@@ -42,16 +58,7 @@ class BrainPlayer(NeuralPlayer):
         self.metadata = checked_metadata(name, content)
         trained_on = [Rules.of(rules) for rules in self.metadata["rules"]]
         super().__init__(name, trained_on, level=level, seed=seed, any_rules=any_rules)
-        self._content = content
-        self._open()
-
-    def _open(self) -> None:
-        try:
-            self._session = open_session(self._content)
-        except ImportError:
-            raise
-        except Exception as error:  # the runtime's errors share no narrower base
-            raise InputError(f"ONNX Runtime cannot load {self.name}: {error}") from None
+        self._runtime = _Runtime(name, content)
 
     @property
     def fingerprint(self) -> str:
@@ -59,7 +66,7 @@ class BrainPlayer(NeuralPlayer):
 
     def _run(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
         inputs = input_tensors(views)
-        probabilities, points = self._session.run(list(OUTPUTS), inputs)
+        probabilities, points = self._runtime.session.run(list(OUTPUTS), inputs)
         if ((probabilities > 0) > inputs["legal"]).any():
             raise InputError(f"{self.name} breaks the brain interface: it gives weight to an illegal move")
         return probabilities, points
@@ -69,18 +76,6 @@ class BrainPlayer(NeuralPlayer):
             return self._run(views)
         probabilities, points = zip(*map(self._run, chunks(views, CHUNK)), strict=True)
         return np.concatenate(probabilities), np.concatenate(points)
-
-    def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)  # unlike a pickle, a copy shares the session
-        return twin
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in self.__dict__.items() if name != "_session"}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        self._open()
 
 
 def chunks(views: Views, size: int) -> list[Views]:

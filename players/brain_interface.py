@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..env.kernels.actions import ACTION_COUNT, MAX_CALLS
+from ..env.kernels.cards import CARDS, NONE, SEATS, SUITS
 from ..env.kernels.game import mark_legal
 from ..env.kernels.jit import kernel
-from ..env.kernels.cards import CARDS, NONE, SEATS, SUITS
 from ..env.kernels.state import KINDS, TEAMS, Table, Tables, seat_after
 from ..env.view import Views
 
@@ -18,7 +18,7 @@ INTERFACE_VERSION = 1
 
 BATCH, CALLS = "batch", "calls"  # the two dimensions whose size the caller chooses
 
-RULE_COLUMNS = (
+RULE_COLUMNS: tuple[str, ...] = (
     "trump_choice",
     "round2_allows_turned_suit",
     "max_bid",

@@ -79,7 +79,7 @@ def test_a_pickle_plays_the_same_without_the_file(views, tmp_path):
 
 
 def test_another_level_shares_the_session(player):
-    assert player.at_level("monkey")._session is player._session
+    assert player.at_level("monkey")._runtime is player._runtime
     assert player.level == "pro"
 
 

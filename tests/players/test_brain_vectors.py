@@ -80,3 +80,9 @@ def test_the_manuals_numbered_moves_are_right():
     examples = re.findall(r"`(\w+)` is (\d+)\b", MANUAL.split("## Inputs")[0])
     assert len(examples) >= 5
     assert all(ACTIONS[int(number)] == move for move, number in examples)
+
+
+def test_the_manuals_python_example_plays_the_first_vector(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    exec(re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)[0], {})
+    assert ACTIONS[int(capsys.readouterr().out)] == FILE["vectors"][0]["move"]
