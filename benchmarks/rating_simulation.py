@@ -66,7 +66,7 @@ def resting(spreads: np.ndarray) -> str:
 
 
 def simulate(brain: Player, deals: int, seed: int) -> None:
-    print("| South | Final rating | Range, second half | Better cards alone | Worse cards alone |")
+    print("| South | Final rating | Range over the second half | Better cards alone | Worse cards alone |")
     print("|---|---|---|---|---|")
     for level in LEVELS:
         outcomes = play_deals(brain, level, deals, seed)

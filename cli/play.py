@@ -32,12 +32,13 @@ def play(
 ) -> None:
     """Open a table in the browser and play against a brain."""
     from ..table import Brains, Table, read_code
-    from ..table.server import address_of, listen, serve
+    from ..table.server import address_of, listen, serve, warm_up
 
     if code is not None:
         read_code(code)  # so that a bad one is refused before anything is created
     with listen(port) as listener:
         table = Table(profile, Brains.load(brain or (), any_rules=any_rules))
+        warm_up(table.brains)
         address = address_of(listener)
         if code is not None:
             game = table.start_code(code)

@@ -21,9 +21,9 @@ MARGIN_LIMIT = 2.0
 PRIOR_DEALS = 10
 SETTLED_WEIGHT = 0.01
 
-# The root mean square of one deal's point difference, as `benchmarks/rating_simulation.py` prints it.
-_SPREADS = {"classique": 120.0, "klaverjas": 150.0}
-_AUCTION_SPREAD = 240.0
+# About the root mean square of a deal's point difference, from `benchmarks/rating_simulation.py --scales`.
+_SPREADS = {"classique": 120.0, "klaverjas": 135.0}
+_AUCTION_SPREAD = 330.0
 _DECLARATIONS_FACTOR = 1.1
 
 

@@ -4,8 +4,8 @@ from .brains import Brains
 from .codes import SharedGame, read_code, write_code
 from .daily import Daily
 from .errors import RefusalError
-from .game import Game, Setup
-from .seats import Occupant, Person, seat_players
+from .game import Game, Occupant, Setup
+from .seats import Person, seat_players
 from .service import Table
 
 __all__ = [

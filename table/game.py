@@ -3,14 +3,11 @@
 import dataclasses
 import secrets
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from ..env import Deal, InputError, Match, Rules
+from ..env import Deal, InputError, Match, Rules, View
 from ..players import LEVELS
 from .daily import BOARDS, DAILY_BRAIN, DAILY_LEVEL, Daily
-
-if TYPE_CHECKING:
-    from .seats import Occupant
 
 SOUTH, NORTH = 0, 2
 SEED_BITS = 48  # every bit lengthens a share code
@@ -53,6 +50,14 @@ class Setup:
     @property
     def rules(self) -> Rules:
         return Rules(self.preset, rounding=self.rounding)
+
+
+class Occupant(Protocol):
+    """Whoever holds a seat. Every `Player` is one."""
+
+    def choose(self, view: View) -> str | None:
+        """The seat's move, or None if it will come later, through `Game.play`."""
+        ...
 
 
 class Game:
@@ -117,7 +122,7 @@ class Game:
             raise InputError("the deal is not over")
         self.deals.append(self._match.next_deal())
 
-    def advance(self, occupants: Sequence["Occupant"]) -> None:
+    def advance(self, occupants: Sequence[Occupant]) -> None:
         """Let the four seats' occupants move, until the deal ends or one of them is not ready."""
         while not self.deal.over:
             move = occupants[self.deal.seat].choose(self.deal.view(self.deal.seat))

@@ -9,9 +9,9 @@ from . import well_played
 from .brains import Brains
 from .codes import SharedGame
 from .errors import RefusalError
-from .game import SOUTH, Game, Setup
+from .game import SOUTH, Game, Occupant, Setup
 from .saved import Challenge, DealResult, RatingChange, SavedGame
-from .seats import Occupant, Person, seat_players
+from .seats import Person, seat_players
 from .store import Attempt, Store
 from .talk import Remark, remark_on
 

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict
 from starlette.exceptions import HTTPException
 
 from ..env import InputError
-from .errors import describe_faults
+from .errors import RefusalError, describe_faults
 from .guard import guard, refusal
 from .reports import Json
 from .service import Table
@@ -155,10 +155,11 @@ def _refuse(_request: Request, error: Exception) -> Response:
         )
     if isinstance(error, RequestValidationError):
         return refusal(400, "invalid", describe_faults(error.errors()))
+    if isinstance(error, RefusalError):
+        return refusal(_STATUSES.get(error.reason, 400), error.reason, str(error))
     if isinstance(error, InputError | UnicodeError):
-        reason = getattr(error, "reason", "invalid") if isinstance(error, InputError) else "invalid"
-        return refusal(_STATUSES.get(reason, 400), reason, str(error))
-    return refusal(500, "failure", f"the table failed, and nothing was changed: {error}")
+        return refusal(400, "invalid", str(error))
+    return refusal(500, "failure", f"the table failed: {error}")
 
 
 def create_app(table: Table) -> FastAPI:

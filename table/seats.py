@@ -1,20 +1,10 @@
 """Who sits where."""
 
-from typing import Protocol
-
 from ..env import View
 from ..env.kernels.cards import SEATS
 from ..env.seeds import derive_seed
 from ..players import Player
 from .game import NORTH, SOUTH, Setup
-
-
-class Occupant(Protocol):
-    """Whoever holds a seat. Every `Player` is one."""
-
-    def choose(self, view: View) -> str | None:
-        """The seat's move, or None if it will come later, through `Game.play`."""
-        ...
 
 
 class Person:

@@ -6,7 +6,11 @@ import socket
 import uvicorn
 
 from ..env import InputError
+from .brains import Brains
+from .game import Game, Setup
 from .routes import create_app
+from .scenes import tally
+from .seats import seat_players
 from .service import Table
 
 LOOPBACK = "127.0.0.1"
@@ -27,6 +31,15 @@ def listen(port: int | None) -> socket.socket:
 
 def address_of(listener: socket.socket) -> str:
     return f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+
+
+def warm_up(brains: Brains) -> None:
+    """Play a deal with each brain, so that no click waits for a kernel to be compiled."""
+    for name in brains.names:
+        for preset in brains.presets(name)[:1]:
+            game = Game(Setup(preset))
+            game.advance(seat_players(game.setup, brains.player(name)))
+            tally(game.deal)
 
 
 def serve(table: Table, listener: socket.socket) -> None:

@@ -7,7 +7,8 @@ from ..env.seeds import derive_seed
 from ..players import Player
 
 LINES = 4  # the wordings that a page has for each kind
-SURE, UNLIKELY = 0.7, 0.02
+SURE = 0.7  # the probability from which the brain's first choice is clearly the right one
+UNTHINKABLE = 0.01  # a blunder's probability, as a share of the first choice's
 REAL_CHOICE = 3  # with fewer legal moves, finding the best one is no feat
 LOW_RANKS = "789"
 
@@ -18,15 +19,17 @@ class Remark(NamedTuple):
 
 
 def remark_on(brain: Player, view: View, move: str) -> Remark | None:
-    """What to say of a legal move, if the brain is sure of its own choice in that view."""
+    """What to say of a legal move, if the brain has a strong opinion of it in that view."""
     probabilities = brain.probabilities(view)
     best = next(iter(probabilities))
-    if probabilities[best] < SURE or (_is_humdrum(best) and _is_humdrum(move)):
+    if _is_humdrum(best) and _is_humdrum(move):
         return None
     line = derive_seed("remark", *view.moves, move) % LINES
-    if probabilities[move] < UNLIKELY:
+    if probabilities[move] < UNTHINKABLE * probabilities[best]:
         return Remark("blunder", line)
-    return Remark("fine", line) if move == best and len(probabilities) >= REAL_CHOICE else None
+    if probabilities[move] >= SURE and len(probabilities) >= REAL_CHOICE:
+        return Remark("fine", line)
+    return None
 
 
 def _is_humdrum(move: str) -> bool:

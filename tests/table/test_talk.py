@@ -12,10 +12,10 @@ class Opinionated:
 @pytest.mark.parametrize(
     ("probabilities", "move", "kind"),
     [
-        ({"JH": 0.9, "AS": 0.09, "7D": 0.01}, "JH", "fine"),
-        ({"JH": 0.9, "AS": 0.09, "7D": 0.01}, "7D", "blunder"),
-        ({"JH": 0.9, "AS": 0.09, "7D": 0.01}, "AS", None),
-        ({"JH": 0.5, "AS": 0.49, "7D": 0.01}, "7D", None),  # the brain is not sure
+        ({"JH": 0.9, "AS": 0.099, "7D": 0.001}, "JH", "fine"),
+        ({"JH": 0.9, "AS": 0.099, "7D": 0.001}, "7D", "blunder"),
+        ({"JH": 0.9, "AS": 0.099, "7D": 0.001}, "AS", None),
+        ({"JH": 0.5, "AS": 0.49, "7D": 0.01}, "JH", None),  # the brain is not sure
         ({"JH": 1.0}, "JH", None),
         ({"7S": 1.0, "8S": 0.0, "AS": 0.0}, "8S", None),
         ({"pass": 1.0, "80S": 0.0, "90S": 0.0}, "pass", None),

@@ -17,7 +17,17 @@ function bidPicker(bids, play) {
   function draw(index) {
     const level = levels[index];
     const step = (key, label, to, attributes) =>
-      h("button", { type: "button", "data-key": key, disabled: !(to in levels), onclick: () => draw(to), ...attributes }, label);
+      h(
+        "button",
+        {
+          type: "button",
+          "data-key": key,
+          disabled: !(to in levels),
+          onclick: () => draw(to),
+          ...attributes,
+        },
+        label,
+      );
     const capot = level === "capot";
     show(
       picker,
@@ -26,9 +36,13 @@ function bidPicker(bids, play) {
         step("lower", "−", index - 1, { "aria-label": t("bidding.lower") }),
         h("output", capot ? t("calls.capot") : level),
         step("higher", "+", index + 1, { "aria-label": t("bidding.higher") }),
-        levels.length > 1 && step("capot", t("calls.capot"), capot ? 0 : levels.length - 1, { "aria-pressed": `${capot}` }),
+        levels.length > 1 &&
+          step("capot", t("calls.capot"), capot ? 0 : levels.length - 1, { "aria-pressed": `${capot}` }),
       ),
-      h("div.denominations", bids.filter((bid) => bid.level === level).map(({ trump }) => callButton(level + trump, play))),
+      h(
+        "div.denominations",
+        bids.filter((bid) => bid.level === level).map(({ trump }) => callButton(level + trump, play)),
+      ),
     );
   }
   draw(0);
@@ -41,7 +55,8 @@ export function biddingBox(deal, play) {
   const bids = contracts.filter((bid) => bid.level !== "take");
   const words = deal.legal.filter((call) => !splitBid(call));
   const question = takes.length === 1 ? "take" : takes.length ? (words.length ? "takeAny" : "choose") : "bid";
-  const take = ({ trump }) => callButton(`take${trump}`, play, takes.length === 1 ? undefined : trumpLabel(trump));
+  const take = ({ trump }) =>
+    callButton(`take${trump}`, play, takes.length === 1 ? undefined : trumpLabel(trump));
   return h(
     "section.paper.bidding",
     { "aria-label": t("bidding.bid") },
@@ -51,7 +66,11 @@ export function biddingBox(deal, play) {
       h("h2", t(`bidding.${question}`)),
       takes.length > 0 && h("div.denominations", takes.map(take)),
       bids.length > 0 && bidPicker(bids, play),
-      words.length > 0 && h("div.words", words.map((call) => callButton(call, play, undefined, call === "pass" ? ".primary" : ".danger"))),
+      words.length > 0 &&
+        h(
+          "div.words",
+          words.map((call) => callButton(call, play, undefined, call === "pass" ? ".primary" : ".danger")),
+        ),
     ),
   );
 }

@@ -6,7 +6,11 @@ import { colourOf, pip } from "./suits.js";
 import { cardName, t } from "./words.js";
 
 const CENTRE = 70;
-const pairs = (...rows) => rows.flatMap((y) => [[36, y], [64, y]]);
+const pairs = (...rows) =>
+  rows.flatMap((y) => [
+    [36, y],
+    [64, y],
+  ]);
 const PIPS = {
   7: [...pairs(30, 70, 110), [50, 50]],
   8: [...pairs(30, 70, 110), [50, 50], [50, 90]],

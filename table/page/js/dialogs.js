@@ -42,7 +42,10 @@ export function ask(title, question, yes, no = t("cancel")) {
       resolve(value);
       dialog.close();
     };
-    const choices = [button(".danger", yes, answer(true)), button(".primary", no, answer(false), { autofocus: true })];
+    const choices = [
+      button(".danger", yes, answer(true)),
+      button(".primary", no, answer(false), { autofocus: true }),
+    ];
     const dialog = openDialog("question", title, h("p", question), h("div.actions", choices));
     dialog.addEventListener("close", () => resolve(null));
   });

@@ -40,15 +40,15 @@ export function show(parent, ...children) {
 
 /** Wrap a handler so that it ignores calls made while an earlier one is still at work. */
 export function oneAtATime(handler) {
-  let busy = false;
   return async (event) => {
+    const element = event.currentTarget;
     event.preventDefault();
-    if (busy) return;
-    busy = true;
+    if (element.hasAttribute("aria-busy")) return;
+    element.setAttribute("aria-busy", "true");
     try {
       await handler(event);
     } finally {
-      busy = false;
+      element.removeAttribute("aria-busy");
     }
   };
 }

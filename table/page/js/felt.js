@@ -29,7 +29,10 @@ function announcements(deal, seat, played) {
 }
 
 function seatPlate(deal, seat, preset) {
-  const played = deal.tricks.flatMap(plays).filter((play) => play.seat === seat).map((play) => play.move);
+  const played = deal.tricks
+    .flatMap(plays)
+    .filter((play) => play.seat === seat)
+    .map((play) => play.move);
   const held = (deal.turned && !deal.contract ? TURNED_HAND_SIZE : HAND_SIZE) - played.length;
   const calls = deal.tricks.length ? [] : deal.calls.filter(([caller]) => caller === seat).slice(-2);
   const taker = !deal.bidding && deal.contract?.taker === seat;
@@ -45,7 +48,11 @@ function seatPlate(deal, seat, preset) {
       deal.dealer === seat && h("span.dealer", { title: t("dealer") }, t("dealer")[0]),
       taker && h("span.chip", { title: t("taker") }, contractLabel(deal.contract)),
     ),
-    h("div.said", !taker && calls.map(([, call]) => h("span.call", moveLabel(call))), announcements(deal, seat, played)),
+    h(
+      "div.said",
+      !taker && calls.map(([, call]) => h("span.call", moveLabel(call))),
+      announcements(deal, seat, played),
+    ),
   );
 }
 
@@ -59,7 +66,8 @@ function trickCross(trick, preset, arriving = false) {
 }
 
 function centre(deal, preset, phase) {
-  if (deal.bidding) return deal.turned && h("figure.turned", cardFace(deal.turned), h("figcaption", t("turned")));
+  if (deal.bidding)
+    return deal.turned && h("figure.turned", cardFace(deal.turned), h("figcaption", t("turned")));
   const trick = deal.tricks.at(-1);
   if (!trick || (phase === "rest" && trick.winner !== null)) return null;
   const leaving = phase === "swept" && `to-${compass(trick.winner, preset)}`;
@@ -77,5 +85,9 @@ function lastTrick(deal, preset, phase) {
 }
 
 export function felt(deal, preset, phase) {
-  return [SEATS.map((seat) => seatPlate(deal, seat, preset)), centre(deal, preset, phase), lastTrick(deal, preset, phase)];
+  return [
+    SEATS.map((seat) => seatPlate(deal, seat, preset)),
+    centre(deal, preset, phase),
+    lastTrick(deal, preset, phase),
+  ];
 }

@@ -7,7 +7,13 @@ import { h, oneAtATime } from "./dom.js";
 export function segments(name, legend, options, chosen, onChange) {
   const segment = ([value, label, disabled]) => {
     const state = { checked: value === chosen, disabled, "data-key": `${name}-${value}` };
-    const input = h("input", { type: "radio", name, value: `${value}`, onchange: () => onChange(value), ...state });
+    const input = h("input", {
+      type: "radio",
+      name,
+      value: `${value}`,
+      onchange: () => onChange(value),
+      ...state,
+    });
     return h("label", input, h("span", label));
   };
   return h("fieldset", h("legend", legend), h("div.segments", options.map(segment)));

@@ -17,13 +17,20 @@ const TRICK_PAUSE = 1.6; // in moves: how long a full trick stays on the table
 const SWEEP_PAUSE = 0.5;
 const REMARK_MS = 4000;
 
-const pause = (moves) => new Promise((resolve) => setTimeout(resolve, moves * MOVE_MS[session.profile.settings.pace]));
+const pause = (moves) =>
+  new Promise((resolve) => setTimeout(resolve, moves * MOVE_MS[session.profile.settings.pace]));
 
 class Sitting {
   constructor(screen, signal) {
     this.signal = signal;
     this.busy = false;
-    this.parts = { board: h("div.scoreboard"), felt: h("div.felt"), front: h("div.front"), hand: h("div.hand-area"), talk: h("div.talk") };
+    this.parts = {
+      board: h("div.scoreboard"),
+      felt: h("div.felt"),
+      front: h("div.front"),
+      hand: h("div.hand-area"),
+      talk: h("div.talk"),
+    };
     const { board, felt, front, hand, talk } = this.parts;
     this.root = h("div.game", board, h("div.cloth", felt, talk, front), hand);
     show(screen, this.root);
@@ -39,12 +46,19 @@ class Sitting {
     const legal = resting ? deal.legal : [];
     const play = (move) => this.send(() => api.move(game.id, game.turn, move));
     const nextDeal = () => this.send(() => api.nextDeal(game.id, game.turn));
-    Object.assign(this.root.dataset, { turn: game.turn, state: over ? "over" : legal.length ? "yours" : "waiting" });
+    Object.assign(this.root.dataset, {
+      turn: game.turn,
+      state: over ? "over" : legal.length ? "yours" : "waiting",
+    });
     show(parts.board, scoreboard(game, deal, over));
     show(parts.felt, felt(deal, game.setup.preset, phase));
     show(parts.hand, hand(deal, legal, play));
-    show(parts.front, over ? resultPanel(game, nextDeal) : deal.bidding && legal.length > 0 && biddingBox(deal, play));
-    if (over && !document.querySelector("dialog")) parts.front.querySelector(".primary").focus({ preventScroll: true });
+    show(
+      parts.front,
+      over ? resultPanel(game, nextDeal) : deal.bidding && legal.length > 0 && biddingBox(deal, play),
+    );
+    if (over && !document.querySelector("dialog"))
+      parts.front.querySelector(".primary").focus({ preventScroll: true });
   }
 
   async present(game) {
@@ -82,7 +96,8 @@ class Sitting {
   narrate(frame) {
     const last = lastMove(frame);
     if (!last) return;
-    document.getElementById("narrator").textContent = `${seatName(last.seat, this.game.setup.preset)}, ${moveName(last.move)}`;
+    document.getElementById("narrator").textContent =
+      `${seatName(last.seat, this.game.setup.preset)}, ${moveName(last.move)}`;
   }
 
   remark({ kind, line }) {

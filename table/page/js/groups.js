@@ -35,7 +35,18 @@ function dayTable(group, { date, standings }, update) {
   const heads = ["", "", ...boards.map((board) => t(`boards.${board}`)), t("total"), ""];
   const doubtful = standings.some(({ entries }) => Object.values(entries).some((entry) => !entry.verified));
   return [
-    h("table.ranking", h("caption", longDate(date)), h("thead", h("tr", heads.map((head) => h("th", head)))), h("tbody", standings.map(row))),
+    h(
+      "table.ranking",
+      h("caption", longDate(date)),
+      h(
+        "thead",
+        h(
+          "tr",
+          heads.map((head) => h("th", head)),
+        ),
+      ),
+      h("tbody", standings.map(row)),
+    ),
     doubtful && h("p.note", t("groups.unverified")),
   ];
 }
@@ -55,7 +66,9 @@ function groupPanel(group, update) {
     "section.paper.group",
     h("div.headline", h("h2", h("bdi", group.name)), button(".quiet", t("groups.remove"), remove)),
     inlineForm("entry-form", fields, t("groups.add"), add),
-    group.days.length ? group.days.map((day) => dayTable(group, day, update)) : h("p.note", t("groups.empty")),
+    group.days.length
+      ? group.days.map((day) => dayTable(group, day, update))
+      : h("p.note", t("groups.empty")),
   );
 }
 
@@ -63,7 +76,9 @@ export async function groupsScreen(screen, signal) {
   function update({ groups }) {
     if (signal.aborted) return;
     const name = textField("name", t("groups.name"), { maxlength: NAME_LENGTH });
-    const create = inlineForm("group-form", name, t("groups.create"), async (form) => update(await api.addGroup(form.name)));
+    const create = inlineForm("group-form", name, t("groups.create"), async (form) =>
+      update(await api.addGroup(form.name)),
+    );
     const heading = h("div.banner", h("div", h("h1", t("groups.title")), h("p", t("groups.hint"))));
     const panels = groups.map((group) => groupPanel(group, update));
     show(screen, h("div.groups", heading, panels, h("section.paper", h("h2", t("groups.new")), create)));

@@ -24,5 +24,9 @@ export function hand(deal, legal, play) {
       h("kbd", { "aria-hidden": "true" }, index + 1),
     ),
   );
-  return h("div.hand", { role: "group", "aria-label": t("yourHand"), "--gaps": Math.max(cards.length - 1, 1) }, cards);
+  return h(
+    "div.hand",
+    { role: "group", "aria-label": t("yourHand"), "--gaps": Math.max(cards.length - 1, 1) },
+    cards,
+  );
 }

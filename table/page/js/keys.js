@@ -11,7 +11,9 @@ export function listenToKeys(root, signal) {
     if (event.key in STEPS) {
       const choices = [...root.querySelectorAll(".bidding button:enabled, .hand button:enabled")];
       const from = choices.indexOf(document.activeElement);
-      choices.at(from < 0 ? Math.min(STEPS[event.key], 0) : (from + STEPS[event.key]) % choices.length).focus();
+      choices
+        .at(from < 0 ? Math.min(STEPS[event.key], 0) : (from + STEPS[event.key]) % choices.length)
+        .focus();
     } else if (digit && !event.repeat) {
       root.querySelectorAll(".hand button")[digit - 1]?.click();
     } else if (event.key.toLowerCase() === "p" && !event.repeat) {

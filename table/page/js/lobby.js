@@ -13,7 +13,11 @@ const BANNER_CARDS = ["JH", "9H", "AH", "KH", "QH"];
 
 function banner() {
   const fan = BANNER_CARDS.map((card, index) => h("span", { "--place": index - 2 }, cardFace(card)));
-  return h("div.banner", h("div", h("h1", t("welcome")), h("p", t("tagline"))), h("div.fan", { "aria-hidden": "true" }, fan));
+  return h(
+    "div.banner",
+    h("div", h("h1", t("welcome")), h("p", t("tagline"))),
+    h("div.fan", { "aria-hidden": "true" }, fan),
+  );
 }
 
 function unfinishedPanel(games) {
@@ -34,13 +38,18 @@ function unfinishedPanel(games) {
 
 function ratingContent({ name, rating }) {
   const reset = async () => {
-    if (!(await ask(t("rating.reset"), t("rating.resetQuestion", brainName(name)), t("rating.reset")))) return;
+    if (!(await ask(t("rating.reset"), t("rating.resetQuestion", brainName(name)), t("rating.reset"))))
+      return;
     await api.resetRating(name);
     refresh();
   };
   const count = t(rating.provisional ? "rating.provisional" : "rating.settled", rating.deals);
   return [
-    h("div.headline", h("div", h("h2", t("rating.against", brainName(name))), h("p.note", count)), h("strong.figure", Math.round(rating.value))),
+    h(
+      "div.headline",
+      h("div", h("h2", t("rating.against", brainName(name))), h("p.note", count)),
+      h("strong.figure", Math.round(rating.value)),
+    ),
     h("p.note", t("rating.hint"), " ", rating.deals > 0 && button(".link", t("rating.reset"), reset)),
   ];
 }
@@ -51,7 +60,9 @@ function dailyPanel({ date, available, boards }) {
       ".board",
       [
         h("span", t(`boards.${board}`)),
-        state === "finished" ? h("strong", { class: tone(score) }, signed(score)) : h("strong", t(`daily.${state}`)),
+        state === "finished"
+          ? h("strong", { class: tone(score) }, signed(score))
+          : h("strong", t(`daily.${state}`)),
         h("small", t(state === "new" || state === "started" ? "daily.counts" : "daily.replay")),
       ],
       () => startGame({ board }),
@@ -72,7 +83,11 @@ function codePanel() {
 
 function finishedPanel(games) {
   const row = (game) =>
-    h("li", h("a", { href: `#game/${game.id}` }, gameTitle(game.setup)), h("strong", { class: tone(game.score) }, signed(game.score)));
+    h(
+      "li",
+      h("a", { href: `#game/${game.id}` }, gameTitle(game.setup)),
+      h("strong", { class: tone(game.score) }, signed(game.score)),
+    );
   return h("section.paper.finished", h("h2", t("finished")), h("ul.rows", games.map(row)));
 }
 

@@ -22,7 +22,9 @@ function drawBar(name) {
     h("a.brand", { href: "#" }, suitIcon("S"), "Belote"),
     h(
       "nav",
-      name ? h("a", { href: "#" }, t(name === "game" ? "pause" : "home")) : h("a", { href: "#groups" }, t("groups.title")),
+      name
+        ? h("a", { href: "#" }, t(name === "game" ? "pause" : "home"))
+        : h("a", { href: "#groups" }, t("groups.title")),
       button("", t("settings.title"), openSettings, { "data-key": "settings" }),
       button("", other.toUpperCase(), () => switchLanguage(other), language),
     ),

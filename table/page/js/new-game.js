@@ -10,12 +10,21 @@ let chosen;
 
 function firstChoice({ last_setup: last, presets, brains }) {
   const { preset = presets[0].name, rounding = presets[0].rounding, ...rest } = last ?? {};
-  return { preset, rounding, brain: rest.brain ?? brains[0].name, level: rest.level ?? "pro", match: rest.match ?? false };
+  return {
+    preset,
+    rounding,
+    brain: rest.brain ?? brains[0].name,
+    level: rest.level ?? "pro",
+    match: rest.match ?? false,
+  };
 }
 
 function presetField(presets, choose) {
-  const onchange = ({ target }) => choose({ preset: target.value, rounding: presets[target.selectedIndex].rounding });
-  const options = presets.map(({ name }) => h("option", { value: name, selected: name === chosen.preset }, t(`presets.${name}`)));
+  const onchange = ({ target }) =>
+    choose({ preset: target.value, rounding: presets[target.selectedIndex].rounding });
+  const options = presets.map(({ name }) =>
+    h("option", { value: name, selected: name === chosen.preset }, t(`presets.${name}`)),
+  );
   return h(
     "label.field",
     h("span", t("setup.rules")),
@@ -41,9 +50,18 @@ export function newGamePanel(onBrain) {
       form,
       h("h2", t("setup.title")),
       presetField(presets, choose),
-      field("brain", brains.map((each) => [each.name, brainName(each.name), !plays(each)])),
-      field("level", LEVELS.map((level) => [level, t(`levels.${level}`)])),
-      field("match", [[false, t("setup.single")], [true, t("matchLength", preset.match)]]),
+      field(
+        "brain",
+        brains.map((each) => [each.name, brainName(each.name), !plays(each)]),
+      ),
+      field(
+        "level",
+        LEVELS.map((level) => [level, t(`levels.${level}`)]),
+      ),
+      field("match", [
+        [false, t("setup.single")],
+        [true, t("matchLength", preset.match)],
+      ]),
       toggle("rounding", t("setup.rounding"), null, chosen.rounding, (rounding) => choose({ rounding })),
       h("button.primary.large", t("setup.deal")),
       h("p.note", t(chosen.level === "pro" ? "setup.rated" : "setup.unrated")),

@@ -3,13 +3,19 @@
 import { openDetails } from "./details.js";
 import { button, h } from "./dom.js";
 import { startGame } from "./session.js";
-import { openShare } from "./sheet.js";
+import { openShare, openSheet } from "./sheet.js";
 import { brainName, contractLabel, seatName, signed, t, tone } from "./words.js";
 
-const line = (label, ...values) => h("tr", h("th", { scope: "row" }, label), values.map((value) => h("td", value)));
+const line = (label, ...values) =>
+  h(
+    "tr",
+    h("th", { scope: "row" }, label),
+    values.map((value) => h("td", value)),
+  );
 
 function title(game, { outcome, contract }) {
-  if (game.over && game.setup.match) return t(`result.${["matchWon", "matchLost"][game.winner] ?? "matchDrawn"}`);
+  if (game.over && game.setup.match)
+    return t(`result.${["matchWon", "matchLost"][game.winner] ?? "matchDrawn"}`);
   if (outcome === "void" || outcome === "litige") return t(`result.${outcome}`);
   return t(`result.${outcome}${contract.taker % 2 ? "Them" : "Us"}`);
 }
@@ -28,7 +34,11 @@ function tallyTable(game, result) {
   return h(
     "table.tally",
     h("thead", h("tr", h("td"), h("th", t("us")), h("th", t("them")))),
-    h("tbody", parts.map(([part, points]) => line(t(`tally.${part}`), ...points)), bidLine(result)),
+    h(
+      "tbody",
+      parts.map(([part, points]) => line(t(`tally.${part}`), ...points)),
+      bidLine(result),
+    ),
     h("tfoot", line(t("tally.marks"), ...marks), game.setup.match && line(t("setup.match"), ...game.scores)),
   );
 }
@@ -40,17 +50,31 @@ function comparison({ setup }, { marks, ai_marks: ai, rating }) {
     "div.comparison",
     figure(t("result.yours"), signed(marks[0] - marks[1])),
     figure(t("result.theAis", brainName(setup.brain)), signed(ai[0] - ai[1])),
-    rating && figure(t("result.rating"), Math.round(rating.after), h("span", { class: tone(change) }, change ? signed(change) : "=")),
+    rating &&
+      figure(
+        t("result.rating"),
+        Math.round(rating.after),
+        h("span", { class: tone(change) }, change ? signed(change) : "="),
+      ),
   );
 }
 
-function remarks(game, { margin, rating, saved }) {
+function remarks(game, { outcome, margin, rating, saved }) {
   const { challenge, score, over } = game;
   const verdict = challenge && ["code.lost", "code.tied", "code.won"][Math.sign(score - challenge.score) + 1];
   return [
-    h("p.note", t("result.margin", margin), " ", rating && t("result.expected", signed(rating.expected)), " ", saved && t("result.saved")),
+    h(
+      "p.note",
+      outcome === "down" && [t("result.downHint"), " "],
+      t("result.margin", margin),
+      " ",
+      rating && t("result.expected", signed(rating.expected)),
+      " ",
+      saved && t("result.saved"),
+    ),
     over && challenge && h("p.verdict", t(verdict, signed(challenge.score))),
-    game.setup.daily && h("p.verdict", t(game.first_attempt ? "daily.scored" : "daily.notScored", signed(score))),
+    game.setup.daily &&
+      h("p.verdict", t(game.first_attempt ? "daily.scored" : "daily.notScored", signed(score))),
   ];
 }
 
@@ -67,13 +91,18 @@ export function resultPanel(game, nextDeal) {
   const { contract } = result;
   return h(
     "section.paper.result",
-    h("div.headline", h("h2", title(game, result)), contract && h("span", contractLabel(contract), " ", seatName(contract.taker, game.setup.preset))),
+    h(
+      "div.headline",
+      h("h2", title(game, result)),
+      contract && h("span", contractLabel(contract), " ", seatName(contract.taker, game.setup.preset)),
+    ),
     (contract || game.setup.match) && tallyTable(game, result),
     comparison(game, result),
     remarks(game, result),
     h(
       "div.actions",
       button("", t("details.title"), () => openDetails(game, game.deal_number), { "data-open": "details" }),
+      !game.over && button("", t("sheet.title"), () => openSheet(game)),
       game.over && button("", t("result.share"), () => openShare(game), { "data-open": "share" }),
       game.over && button("", t("result.replay"), () => startGame({ replay: game.id })),
       onward(game, nextDeal),

@@ -2,7 +2,7 @@
 
 import { openDialog } from "./dialogs.js";
 import { button, h } from "./dom.js";
-import { scoreSheet } from "./sheet.js";
+import { openSheet } from "./sheet.js";
 import { brainName, contractLabel, moveLabel, seatName, signed, t } from "./words.js";
 
 const pair = ([ours, theirs]) => h("span.pair", h("small", t("us")), ours, h("small", t("them")), theirs);
@@ -19,12 +19,17 @@ function contractCell({ contract, calls, bidding }, preset) {
     const items = calls.map(([seat, call]) => h("li", h("small", seatName(seat, preset)), moveLabel(call)));
     openDialog("question", t("auction"), h("ol.calls", items));
   };
-  const value = contract ? [h("span.chip", contractLabel(contract)), h("span.taker", seatName(contract.taker, preset))] : "–";
-  return button(".cell", cell(t(bidding ? "auction" : "contract"), value), showCalls, { disabled: !calls.length });
+  const value = contract
+    ? [h("span.chip", contractLabel(contract)), h("span.taker", seatName(contract.taker, preset))]
+    : "–";
+  return button(".cell", cell(t(bidding ? "auction" : "contract"), value), showCalls, {
+    disabled: !calls.length,
+  });
 }
 
 function notices({ challenge, brain }) {
-  const doubt = challenge && (!challenge.same_brain ? "code.otherBrain" : !challenge.verified && "code.otherMoves");
+  const doubt =
+    challenge && (!challenge.same_brain ? "code.otherBrain" : !challenge.verified && "code.otherMoves");
   const keys = [doubt, brain === "changed" && "brainChanged", brain === "missing" && "errors.brain_missing"];
   return keys.filter(Boolean).map((key) => h("p.notice", t(key)));
 }
@@ -33,14 +38,19 @@ function notices({ challenge, brain }) {
 export function scoreboard(game, deal, over) {
   const { setup, challenge } = game;
   const results = game.results.slice(0, game.deal_number - (over ? 0 : 1));
-  const showSheet = () => openDialog("question", t("sheet.title"), scoreSheet(game, results));
+  const showSheet = () => openSheet(game, results);
   const pot = deal.pot > 0 && !over && h("small", t("pot", deal.pot));
   return [
     heading(game),
     contractCell(deal, setup.preset),
     !deal.bidding && h("div.cell", cell(t("trickPoints"), pair(deal.trick_points))),
     deal.roem.some(Boolean) && h("div.cell", cell(t("tally.roem"), pair(deal.roem))),
-    setup.match && button(".cell.match", cell(t("matchLength", setup.length), pair(over ? game.scores : deal.scores), pot), showSheet),
+    setup.match &&
+      button(
+        ".cell.match",
+        cell(t("matchLength", setup.length), pair(over ? game.scores : deal.scores), pot),
+        showSheet,
+      ),
     challenge && h("div.cell.challenge", cell(t("code.toBeat"), signed(challenge.score))),
     notices(game),
   ];

@@ -24,7 +24,13 @@ export function openSettings() {
     t("settings.title"),
     segments("pace", t("settings.pace"), paces, settings.pace, change("pace")),
     toggle("talk", t("settings.talk"), t("settings.talkHint"), settings.talk, change("talk")),
-    toggle("contribute", t("settings.contribute"), t("settings.contributeHint", file), settings.contribute, change("contribute")),
+    toggle(
+      "contribute",
+      t("settings.contribute"),
+      t("settings.contributeHint", file),
+      settings.contribute,
+      change("contribute"),
+    ),
     h("p.note", t("settings.keys")),
   );
 }

@@ -20,5 +20,9 @@ export function pip(suit, x, y, scale, upsideDown = false) {
 /** A suit the size of a letter. */
 export function suitIcon(suit, name) {
   const meaning = name ? { role: "img", "aria-label": name } : { "aria-hidden": "true" };
-  return svg("svg", { class: `suit ${colourOf(suit)}`, viewBox: "-11 -11 22 22", ...meaning }, pip(suit, 0, 0, 1));
+  return svg(
+    "svg",
+    { class: `suit ${colourOf(suit)}`, viewBox: "-11 -11 22 22", ...meaning },
+    pip(suit, 0, 0, 1),
+  );
 }

@@ -88,12 +88,19 @@ export default {
     lower: "Lower bid",
     higher: "Higher bid",
   },
-  tally: { tricks: "Tricks and last ten", belote: "Belote", declarations: "Declarations", roem: "Roem", marks: "Score" },
+  tally: {
+    tricks: "Tricks and last ten",
+    belote: "Belote",
+    declarations: "Declarations",
+    roem: "Roem",
+    marks: "Score",
+  },
   result: {
     madeUs: "Contract made",
     madeThem: "They made it",
     downUs: "You went down",
     downThem: "They went down",
+    downHint: "When the takers go down, all the trick points go to the defence.",
     litige: "A tie: litige",
     void: "Everyone passed",
     matchWon: "You win the match",
@@ -103,7 +110,9 @@ export default {
     theAis: (brain) => `${brain} in your seat`,
     rating: "Rating",
     margin: (points) =>
-      points ? `${plural(Math.abs(points), "point")} ${points > 0 ? "better" : "worse"} than the AI.` : "Level with the AI.",
+      points
+        ? `${plural(Math.abs(points), "point")} ${points > 0 ? "better" : "worse"} than the AI.`
+        : "Level with the AI.",
     expected: (points) => `Expected at your rating: ${points}.`,
     saved: "Saved as a well-played deal.",
     nextDeal: "Next deal",
@@ -152,7 +161,7 @@ export default {
     first: "Daily challenge",
     again: "Daily replay",
     scored: (score) => `Your score on this daily board: ${score}.`,
-    notScored: () => "A replay: only your first attempt counts.",
+    notScored: "A replay: only your first attempt counts.",
   },
   code: {
     title: "Beat a friend's score",
@@ -161,8 +170,10 @@ export default {
     won: (score) => `You beat the shared score of ${score}!`,
     tied: (score) => `You equalled the shared score of ${score}.`,
     lost: (score) => `The shared score of ${score} stands.`,
-    otherBrain: "This code was played against a brain that is not installed here, so your opponents may play differently.",
-    otherMoves: "The other players' moves in this code are not those of the installed brain: doubt its score.",
+    otherBrain:
+      "This code was played against a brain that is not installed here, so your opponents may play differently.",
+    otherMoves:
+      "The other players' moves in this code are not those of the installed brain: doubt its score.",
   },
   share: {
     title: "Beat my score",
@@ -193,7 +204,8 @@ export default {
     waiting: "A rated game is waiting",
     action: "Give up",
     andStart: "Give it up and deal",
-    rated: (points) => `Giving up a rated deal counts as the worst result and costs ${points} rating points. Finishing it never costs more.`,
+    rated: (points) =>
+      `Giving up a rated deal counts as the worst result and costs ${points} rating points. Finishing it never costs more.`,
     daily: "This was your first attempt, so the board will have no score.",
     free: "The game will be deleted. Your rating does not change.",
   },
@@ -206,12 +218,23 @@ export default {
     talk: "Table talk",
     talkHint: "North remarks on a fine move or a blunder.",
     contribute: "Help improve the AI",
-    contributeHint: (file) => `Saves the deals that you play as well as the AI, without any name, to ${file}. Nothing leaves this machine.`,
+    contributeHint: (file) =>
+      `Saves the deals that you play as well as the AI, without any name, to ${file}. Nothing leaves this machine.`,
     keys: "Keyboard: ← and → choose, Enter confirms, 1 to 8 play a card, P passes.",
   },
   talk: {
-    fine: ["Nicely done, partner.", "Not everyone finds that one.", "Just what I would have done.", "You have played this before!"],
-    blunder: ["Hmm. Are you sure?", "That is… one way to do it.", "I would have thought twice.", "We shall talk about that one later."],
+    fine: [
+      "Nicely done, partner.",
+      "Not everyone finds that one.",
+      "Just what I would have done.",
+      "You have played this before!",
+    ],
+    blunder: [
+      "Hmm. Are you sure?",
+      "That is… one way to do it.",
+      "I would have thought twice.",
+      "We shall talk about that one later.",
+    ],
   },
   errors: {
     offline: "The table is not answering. Start “belote-rl play” again and carry on: nothing is lost.",

@@ -88,12 +88,19 @@ export default {
     lower: "Enchère plus basse",
     higher: "Enchère plus haute",
   },
-  tally: { tricks: "Plis et dix de der", belote: "Belote", declarations: "Annonces", roem: "Roem", marks: "Marque" },
+  tally: {
+    tricks: "Plis et dix de der",
+    belote: "Belote",
+    declarations: "Annonces",
+    roem: "Roem",
+    marks: "Marque",
+  },
   result: {
     madeUs: "Contrat réussi",
     madeThem: "Ils ont réussi",
     downUs: "Vous êtes dedans",
     downThem: "Ils sont dedans",
+    downHint: "Quand les preneurs chutent, la défense marque tous les plis.",
     litige: "Égalité : litige",
     void: "Tout le monde a passé",
     matchWon: "Vous gagnez la partie",
@@ -103,7 +110,9 @@ export default {
     theAis: (brain) => `${brain} à votre place`,
     rating: "Classement",
     margin: (points) =>
-      points ? `${plural(Math.abs(points), "point")} de ${points > 0 ? "plus" : "moins"} que l’IA.` : "Aussi bien que l’IA.",
+      points
+        ? `${plural(Math.abs(points), "point")} de ${points > 0 ? "plus" : "moins"} que l’IA.`
+        : "Aussi bien que l’IA.",
     expected: (points) => `Attendu à votre classement : ${points}.`,
     saved: "Donne bien jouée, enregistrée.",
     nextDeal: "Donne suivante",
@@ -131,7 +140,7 @@ export default {
     agrees: (brain) => `${brain} ferait de même.`,
     differs: (brain) => `${brain} choisirait`,
     estimate: (ours, theirs) => `Marque estimée par l’IA depuis cette place : nous ${ours}, eux ${theirs}.`,
-    legend: "Choisissez un coup. Un point signale un désaccord de l’IA ; un trait doré, la carte maîtresse.",
+    legend: "Choisissez un coup. Un point signale un désaccord de l’IA ; un trait doré, la carte gagnante.",
   },
   rating: {
     against: (brain) => `Votre classement contre ${brain}`,
@@ -152,7 +161,7 @@ export default {
     first: "Défi du jour",
     again: "Défi rejoué",
     scored: (score) => `Votre score à ce défi : ${score}.`,
-    notScored: () => "Défi rejoué : seul le premier essai compte.",
+    notScored: "Défi rejoué : seul le premier essai compte.",
   },
   code: {
     title: "Battre le score d’un ami",
@@ -161,8 +170,10 @@ export default {
     won: (score) => `Vous battez le score partagé de ${score} !`,
     tied: (score) => `Vous égalez le score partagé de ${score}.`,
     lost: (score) => `Le score partagé de ${score} tient toujours.`,
-    otherBrain: "Ce code a été joué contre une IA qui n’est pas installée ici : vos adversaires peuvent jouer autrement.",
-    otherMoves: "Dans ce code, les coups des autres joueurs ne sont pas ceux de l’IA installée : son score est douteux.",
+    otherBrain:
+      "Ce code a été joué contre une IA qui n’est pas installée ici : vos adversaires peuvent jouer autrement.",
+    otherMoves:
+      "Dans ce code, les coups des autres joueurs ne sont pas ceux de l’IA installée : son score est douteux.",
   },
   share: {
     title: "Battez mon score",
@@ -193,7 +204,8 @@ export default {
     waiting: "Une partie classée vous attend",
     action: "Abandonner",
     andStart: "Abandonner et distribuer",
-    rated: (points) => `Abandonner une donne classée compte comme le pire résultat et coûte ${points} points de classement. La finir ne coûte jamais plus.`,
+    rated: (points) =>
+      `Abandonner une donne classée compte comme le pire résultat et coûte ${points} points de classement. La finir ne coûte jamais plus.`,
     daily: "C’était votre premier essai : ce défi restera sans score.",
     free: "La partie sera supprimée. Votre classement ne change pas.",
   },
@@ -206,12 +218,23 @@ export default {
     talk: "Commentaires",
     talkHint: "Nord réagit à un beau coup ou à une bourde.",
     contribute: "Aider à améliorer l’IA",
-    contributeHint: (file) => `Enregistre sans aucun nom les donnes jouées aussi bien que l’IA, dans ${file}. Rien ne quitte cette machine.`,
+    contributeHint: (file) =>
+      `Enregistre sans aucun nom les donnes jouées aussi bien que l’IA, dans ${file}. Rien ne quitte cette machine.`,
     keys: "Clavier : ← et → pour choisir, Entrée pour valider, 1 à 8 pour jouer une carte, P pour passer.",
   },
   talk: {
-    fine: ["Bien joué, partenaire.", "Il fallait le trouver.", "Je n’aurais pas fait mieux.", "On sent le métier !"],
-    blunder: ["Hum. Vraiment ?", "C’est… une façon de voir.", "J’y aurais réfléchi à deux fois.", "On en reparlera après la donne."],
+    fine: [
+      "Bien joué, partenaire.",
+      "Il fallait le trouver.",
+      "Je n’aurais pas fait mieux.",
+      "On sent le métier !",
+    ],
+    blunder: [
+      "Hum. Vraiment ?",
+      "C’est… une façon de voir.",
+      "J’y aurais réfléchi à deux fois.",
+      "On en reparlera après la donne.",
+    ],
   },
   errors: {
     offline: "La table ne répond pas. Relancez « belote-rl play » et continuez : rien n’est perdu.",
