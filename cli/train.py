@@ -32,5 +32,5 @@ def train(
         print(f"Agreement with the records: {agreement:.1%} of {moves:,} unforced moves in held-out deals")
     print(
         f"Lead over Tree: {report['lead']:+.1f} points a deal (95% interval {report['low']:+.1f} to "
-        f"{report['high']:+.1f}; {report['pairs']:,} duplicate pairs against {report['b']['name']})"
+        f"{report['high']:+.1f}; {report['pairs']:,} duplicate pairs against {report['b']['player']['name']})"
     )

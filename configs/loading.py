@@ -16,6 +16,7 @@ from .schema import Recipe
 
 SHIPPED = Path(__file__).parent
 BUDGETS = ("deals", "minutes")
+TEXT_KEYS, LIST_KEYS = ("init_from", "ray_address"), ("rules", "imitation.records")
 
 
 def shipped_recipes() -> list[str]:
@@ -47,16 +48,19 @@ def load_recipe(recipe: str | os.PathLike[str], overrides: Mapping[str, Any] | N
 
 
 def parse_override(text: str) -> tuple[str, Any]:
-    """Read `KEY=VALUE`. The value is TOML if it can be; else text, or a list of texts in brackets."""
+    """Read `KEY=VALUE`. The value is TOML if it can be, and else text, since shells eat quotes."""
     key, equals, value = (part.strip() for part in text.partition("="))
     if not (key and equals):
         raise InputError(f"an override is KEY=VALUE, not {text!r}")
     try:
-        return key, tomllib.loads(f"value = {value}")["value"]
+        parsed = tomllib.loads(f"value = {value}")["value"]
     except (tomllib.TOMLDecodeError, RecursionError):
-        if value.startswith("[") and value.endswith("]") and "{" not in value:  # a shell ate the quotes
-            return key, [item.strip() for item in value[1:-1].split(",")]
-        return key, {"true": True, "false": False}.get(value.lower(), value)
+        parsed = {"true": True, "false": False}.get(value.lower(), value)
+    if key in TEXT_KEYS and not isinstance(parsed, str):
+        return key, value
+    if key in LIST_KEYS and isinstance(parsed, str) and "{" not in parsed:
+        return key, [item.strip() for item in parsed.strip("[]").split(",")]
+    return key, parsed
 
 
 def _assign(values: dict[str, Any], key: str, value: Any) -> None:

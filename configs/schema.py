@@ -21,9 +21,9 @@ class Section(BaseModel):
 
 
 class Network(Section):
-    suit_width: int = Field(64, ge=8, le=1024)
+    suit_width: int = Field(48, ge=8, le=1024)
     """The width of each suit's vector."""
-    general_width: int = Field(96, ge=8, le=2048)
+    general_width: int = Field(64, ge=8, le=2048)
     """The width of the vector that the suits share."""
     blocks: int = Field(2, ge=1, le=16)
     """How many times the two exchange."""
@@ -34,7 +34,7 @@ class Ppo(Section):
     """Deals played in each iteration, by all workers together."""
     steps: int = Field(8, ge=1)
     """Optimiser steps in each iteration. Each decision is used at most once."""
-    learning_rate: float = Field(8e-3, gt=0)
+    learning_rate: float = Field(0.012, gt=0)
     """The peak rate, for Muon and Adam alike."""
     hold: Share = 0.3
     """The share of the budget spent at the peak rate, before it falls linearly."""
@@ -42,15 +42,19 @@ class Ppo(Section):
     """Decay of the hidden matrices."""
     clip: float = Field(0.2, gt=0)
     """PPO's bound on the change in a move's probability."""
-    gae_lambda: Share = 0.6
+    gae_lambda: Share = 0.75
     """How far advantages look ahead before they trust the critic."""
+    critic_lambda: Share = 0.8
+    """The same for the critic's own targets."""
+    shaping: Weight = 2.0
+    """The weight of card points beside marks in a card's advantage. It fades out by 70% of the budget."""
     policy_share: float = Field(0.5, gt=0, le=1)
     """The share of decisions that the policy learns from, drawn in favour of large advantages."""
     critic_share: float = Field(0.5, gt=0, le=1)
-    """The share of decisions that the critic learns from."""
-    card_entropy: Weight = 0.05
+    """The share of decisions that the critic learns from, drawn in the same way."""
+    card_entropy: Weight = 0.12
     """The entropy bonus on cards, at the start."""
-    call_entropy: Weight = 0.08
+    call_entropy: Weight = 0.1
     """The entropy bonus on calls, at the start."""
     final_entropy: Share = 0.3
     """The share of both bonuses that is left at the end."""

@@ -1,3 +1,3 @@
-"""The policy and critic networks and their weight files. They may change freely, so nothing here is public."""
+"""The policy and critic networks and their weight files. Nothing here is public."""
 
 __all__: list[str] = []

@@ -12,6 +12,6 @@ class Architecture:
         blocks: how many times the two exchange.
     """
 
-    suit_width: int = 64
-    general_width: int = 96
-    blocks: int = 2
+    suit_width: int
+    general_width: int
+    blocks: int

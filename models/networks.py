@@ -29,7 +29,7 @@ MASKED = -1e9  # finite, so that a masked move gives 0 and never NaN
 GUEST_FEATURES = 2 * layout.OTHERS  # for the critic: whether each other seat is a guest, and a weakened one
 
 # Logits that an untrained network gives. Left uniform, the auction would run to capot in every deal.
-PRIOR_TAKE, PRIOR_BID, PRIOR_STEP, PRIOR_CAPOT, PRIOR_COINCHE = -1.5, -2.0, -0.6, -5.0, -3.0
+PRIOR_TAKE, PRIOR_BID, PRIOR_STEP, PRIOR_CAPOT, PRIOR_COINCHE = -1.5, -2.0, -0.6, -5.0, -2.0
 PLAIN_CALLS = TAKE - PASS  # pass, coinche, surcoinche
 SUITLESS = DENOMINATIONS - SUITS
 
@@ -44,6 +44,7 @@ def _offset(features: tuple[layout.Feature, ...], name: str) -> int:
 
 
 IS_TRUMP = _offset(layout.SUIT_FEATURES, "is_trump")
+POINTS_WON = _offset(layout.GENERAL_FEATURES, "points")
 STANDING_BID = _offset(layout.GENERAL_FEATURES, "bid")
 
 
@@ -79,7 +80,7 @@ class Reading(NamedTuple):
 
     suits: Tensor  # (4, n, suit_width)
     general: Tensor  # (n, general_width)
-    is_trump: Tensor  # (4, n, 1)
+    is_trump: Tensor  # bool (4, n, 1)
     standing_bid: Tensor  # (n,), in tens
 
     def rows(self, rows: slice) -> "Reading":
@@ -157,16 +158,24 @@ class Policy(nn.Module):
 class Critic(nn.Module):
     """Values a position for the team to move, knowing every hand and who sits at the table."""
 
+    lead_so_far: Tensor
+
     def __init__(self, size: Architecture) -> None:
         super().__init__()
         self.size = size
         suit_scales = layout.scales_of(layout.SUIT_FEATURES + layout.HIDDEN_SUIT_FEATURES)
         general_scales = layout.scales_of(layout.GENERAL_FEATURES + layout.HIDDEN_GENERAL_FEATURES)
         self.trunk = Trunk(size, suit_scales, general_scales + [1.0] * GUEST_FEATURES)
-        self.value = Readout(size, 1)
+        self.register_buffer(
+            "lead_so_far", torch.tensor([[1.0, 1.0], [-1.0, -1.0]]) / POINTS_SCALE, persistent=False
+        )
+        self.value = Readout(size, 2)
 
     def forward(self, observation: Tensor, hidden: Tensor, guests: Tensor) -> Tensor:
-        """(n,): the mover's team's marks minus the other's, over `POINTS_SCALE`. Inputs are uint8 rows."""
+        """(n, 2): the mover's team's final lead in marks, then in card points, over `POINTS_SCALE`.
+
+        Inputs are uint8 rows. The lead in card points so far is known, so the layers learn only the rest.
+        """
         suits, general = unpack(
             [
                 Packed(observation, SUIT_SIZE, GENERAL_SIZE),
@@ -174,4 +183,5 @@ class Critic(nn.Module):
                 Packed(guests, 0, GUEST_FEATURES),
             ]
         )
-        return self.value(*self.trunk(suits, general))[:, 0]
+        won = general[:, POINTS_WON : POINTS_WON + TEAMS] @ self.lead_so_far
+        return self.value(*self.trunk(suits, general)) + won

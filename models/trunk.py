@@ -2,6 +2,8 @@
 
 The same layers work on each suit's row, and the suits meet only through pooling. Renaming the suits
 therefore reorders the outputs and changes nothing else, and what is learnt in one suit holds in all.
+
+There is no layer norm: at these widths it costs a fifth of the time on a CPU, and Muon trains well without.
 """
 
 from collections.abc import Sequence
@@ -28,10 +30,6 @@ class ScaledLinear(nn.Linear):
         return functional.linear(input, self.weight / self.scales, self.bias)
 
 
-import os
-VARIANT = os.environ.get("VARIANT", "res")
-
-
 def _pool(suits: Tensor) -> Tensor:
     return suits.sum(0).mul_(POOL_SCALE)
 
@@ -49,18 +47,12 @@ class Exchange(nn.Module):
         self.gather = nn.Linear(general_width + suit_width, general_width)
         self.spread = nn.Linear(general_width, suit_width)
         self.suit_in = nn.Linear(suit_width, suit_width, bias=False)
-        if VARIANT != "plain":
-            self.general_out = nn.Linear(general_width, general_width, bias=False)
-            self.suit_out = nn.Linear(suit_width, suit_width, bias=False)
+        self.general_out = nn.Linear(general_width, general_width, bias=False)
+        self.suit_out = nn.Linear(suit_width, suit_width, bias=False)
 
     def forward(self, suits: Tensor, general: Tensor) -> tuple[Tensor, Tensor]:
-        s, g = suits, general
-        if VARIANT == "norm":
-            s, g = functional.layer_norm(s, s.shape[-1:]), functional.layer_norm(g, g.shape[-1:])
-        shared = self.gather(torch.cat([g, _pool(s)], dim=1)).relu_()
-        each = self.suit_in(s).add_(self.spread(shared)).relu_()
-        if VARIANT == "plain":
-            return each, shared
+        shared = self.gather(torch.cat([general, _pool(suits)], dim=1)).relu_()
+        each = self.suit_in(suits).add_(self.spread(shared)).relu_()
         return _add_product(suits, each, self.suit_out), _add_product(general, shared, self.general_out)
 
 
@@ -82,8 +74,6 @@ class Trunk(nn.Module):
         suits = self.suit_input(suits).add_(self.brief(general)).relu_()
         for block in self.blocks:
             suits, general = block(suits, general)
-        if VARIANT == "norm":
-            return functional.layer_norm(suits, suits.shape[-1:]), functional.layer_norm(general, general.shape[-1:])
         return suits, general
 
 

@@ -4,6 +4,7 @@ import collections
 import contextlib
 import logging
 import os
+import secrets
 import signal
 import site
 import sys
@@ -18,7 +19,6 @@ from ..env import InputError
 from ..env.kernels.jit import cache_root
 
 LOCAL = "local"
-LOOPBACK = "127.0.0.1"
 OBJECT_STORE_BYTES = 512 << 20
 TASKS_PER_CPU = 2  # in flight, so that no worker idles and memory stays flat
 
@@ -27,12 +27,6 @@ ALWAYS = {
     "RAY_USAGE_STATS_REPORT_URL": "",
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # or `uv run` would have each worker build its own environment
 }
-# The only switch that makes Ray bind to loopback, on Linux too. Ray reads it once, on import.
-ON_LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
-
-
-def usable_cpus() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 @contextlib.contextmanager
@@ -53,15 +47,20 @@ def private_environment(home: Path) -> dict[str, str]:
     """Prepare `home` and return the variables under which Ray reaches nothing beyond this machine."""
     # With usage reports off, Ray still asks three clouds' metadata addresses unless this file exists.
     (home / "ray_bootstrap_config.yaml").write_text("{}")
-    moved = {"HOME": str(home), "USERPROFILE": str(home)}
-    kept = {"NUMBA_CACHE_DIR": str(cache_root()), "PYTHONUSERBASE": site.getuserbase()}
-    return (
-        ALWAYS
-        | ON_LOOPBACK
-        | moved
-        | kept
-        | {"GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"}
-    )
+    token = home / "auth_token"  # Ray would make its own, but announces that on standard error
+    token.write_text(secrets.token_hex(32))
+    return ALWAYS | {
+        # The only switch that makes Ray bind to loopback, on Linux too. Ray reads it once, on import.
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        "GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0",
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN_PATH": str(token),
+        "HOME": str(home),
+        "USERPROFILE": str(home),
+        # These two would otherwise move with the home folder.
+        "NUMBA_CACHE_DIR": str(cache_root()),
+        "PYTHONUSERBASE": site.getuserbase(),
+    }
 
 
 @contextlib.contextmanager

@@ -5,6 +5,13 @@ class TrainingError(RuntimeError):
     """The run cannot go on. Its last checkpoint is whole."""
 
 
+class NotFiniteError(TrainingError):
+    """The networks have diverged."""
+
+    def __str__(self) -> str:
+        return f"{super().__str__()}; try a lower ppo.learning_rate"
+
+
 class WorkerLostError(TrainingError):
     """A worker died or went silent. The trainer replaces the team and repeats the iteration."""
 

@@ -57,7 +57,7 @@ class Monitor:
         self._write_board(state)
         self._board.add_scalar("strength/lead_over_tree", lead.mean, state.deals)
         self._board.flush()
-        self._show(state)
+        self._show(state, probed=True)
 
     def _write_board(self, state: State) -> None:
         if state.deals == self._written.deals:
@@ -67,7 +67,7 @@ class Monitor:
             self._board.add_scalar(name, value, state.deals)
         self._unwritten, self._written = Meter(), state
 
-    def _show(self, state: State) -> None:
+    def _show(self, state: State, *, probed: bool = False) -> None:
         done = min(share_done(self._recipe, state.deals, state.seconds), 1)
         begun = share_done(self._recipe, self._first.deals, self._first.seconds)
         left = (state.seconds - self._first.seconds) * (1 - done) / max(done - begun, 1e-9)
@@ -77,7 +77,9 @@ class Monitor:
             f"{datetime.timedelta(seconds=round(min(left, 1e9)))} left, lead over Tree {lead}"
         )
         self._bar.update(self._task, completed=done, description=text)
-        if self._bar.disable and (time.monotonic() - self._last_line >= LINE_SECONDS or done == 1):
+        if self._bar.disable and (
+            time.monotonic() - self._last_line >= LINE_SECONDS or (probed and done == 1)
+        ):
             log.info("%3.0f%%  %s", 100 * done, text)
             self._last_line = time.monotonic()
 

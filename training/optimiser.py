@@ -13,7 +13,7 @@ from ..models.weights import Arrays
 MOMENTUM = 0.9
 ADAM_BETAS, ADAM_EPSILON = (0.9, 0.99), 1e-8
 ADAM_STEP_SIZE = 0.2  # the typical root-mean-square of an Adam update, which Muon's is scaled to match
-HEAD_RATE = 0.5
+HEAD_RATE = 0.5  # of the learning rate, for output layers and biases
 MAX_NORM = 1.0
 NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 NEWTON_SCHULZ_STEPS = 4

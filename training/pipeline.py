@@ -10,8 +10,9 @@ from ..configs import Recipe
 from ..env import InputError
 from ..env.seeds import derive_seed
 from ..evaluation import evaluate
+from ..evaluation.workers import available_cores
 from ..players import load_player
-from .cluster import LOCAL, usable_cpus
+from .cluster import LOCAL
 from .demonstrations import Demonstrations, load_demonstrations
 from .errors import TrainingError
 from .interrupts import Interrupts
@@ -56,8 +57,8 @@ def train(recipe: Recipe, out: str | os.PathLike[str]) -> dict[str, Any]:
 def _check_machine(recipe: Recipe) -> None:
     if recipe.ray_address in (None, LOCAL):
         pick_device(recipe.device)
-        if (recipe.workers or 1) > usable_cpus():
-            raise InputError(f"`workers` is {recipe.workers}, but this machine has {usable_cpus()} CPUs")
+        if (recipe.workers or 1) > available_cores():
+            raise InputError(f"`workers` is {recipe.workers}, but this machine has {available_cores()} CPUs")
 
 
 def fit(

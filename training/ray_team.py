@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from ..env import InputError
-from .cluster import LOCAL, ray_session, usable_cpus
+from .cluster import LOCAL, ray_session
 from .errors import TrainingError, WorkerLostError
 from .job import Job, State
 from .peers import ALONE, GlooPeers, Meeting, host_meeting
@@ -96,7 +96,7 @@ class RayTeam:
         self._actors: list[Any] = []
         self._processes: list[Process] = []
         self._last_step: float | None = None
-        free = min(self._free_cpus(), usable_cpus()) if folder else self._free_cpus()
+        free = min(self._free_cpus()()) if folder else self._free_cpus()
         self._wanted = self.size = job.recipe.workers or max(min(free, job.recipe.ppo.batch_deals), 1)
         if self.size > free:
             raise InputError(f"`workers` is {self.size}, but Ray has {free} CPUs free")

@@ -4,6 +4,7 @@ import contextlib
 import importlib.metadata
 import json
 import platform
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,6 @@ from ..configs.schema import Recipe
 from ..env import InputError
 from ..env.files import PARTIAL_SUFFIX, write_atomically
 from ..models.weights import (
-    CHECKPOINTS,
     Checkpoint,
     checkpoint_path,
     checkpoints_of,
@@ -31,6 +31,7 @@ BRAIN, REPORT, TENSORBOARD, DAMAGED, DESCRIPTION = (
     "damaged",
     "run.json",
 )
+LOCK = ".lock"
 # Where a run executes does not change what it is.
 FREE_KEYS = ("workers", "ray", "ray_address", "device", "worker_timeout")
 PACKAGES = ("belote-rl", "torch", "numpy", "numba", "ray", "onnx", "onnxscript", "onnxruntime")
@@ -68,8 +69,9 @@ class RunFolder:
         """Hold the folder. The system frees the lock however this process ends."""
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"{self.path} is a file, not a run folder")
-        (self.path / CHECKPOINTS).mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(self.path / ".lock")
+        new = not self.path.exists()
+        self.path.mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(self.path / LOCK)
         try:
             lock.acquire(blocking=False)
         except filelock.Timeout:
@@ -79,6 +81,8 @@ class RunFolder:
                 leftover.unlink()
             yield
         finally:
+            if new and [path.name for path in self.path.iterdir()] == [LOCK]:  # a refused run leaves nothing
+                shutil.rmtree(self.path, ignore_errors=True)
             lock.release()
 
     def resume(self, recipe: Recipe) -> Checkpoint | None:

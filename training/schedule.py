@@ -5,6 +5,7 @@ import dataclasses
 from ..configs.schema import Recipe
 
 WARM_UP_ITERATIONS = 4
+SHAPING_ENDS = 0.7  # of the budget
 FINAL_RATE, FINAL_PRIOR = 0.02, 0.1
 # An untrained player loses every contract, so it would learn to pass or coinche for ever. Until it can
 # play, the last seat may not pass a deal out and nobody may coinche.
@@ -24,6 +25,7 @@ class Plan:
     card_entropy: float
     call_entropy: float
     call_prior: float
+    shaping: float  # card points teach play even while every contract is hopeless
     forced_bid_share: float  # of deals that may not be passed out
     coinche_allowed: bool
 
@@ -57,6 +59,7 @@ def plan_iteration(recipe: Recipe, iteration: int, deals: int, seconds: float) -
         card_entropy=ppo.card_entropy * _fall(done, ppo.final_entropy),
         call_entropy=ppo.call_entropy * _fall(done, ppo.final_entropy),
         call_prior=ppo.call_prior * _fall(done, FINAL_PRIOR),
+        shaping=ppo.shaping * _fall(done / SHAPING_ENDS, 0),
         forced_bid_share=0 if can_play else _fall(fading, 0),
         coinche_allowed=can_play or deals >= COINCHE_FROM,
     )

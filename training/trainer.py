@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from .errors import TrainingError, WorkerLostError
+from .errors import NotFiniteError, WorkerLostError
 from .interrupts import Interrupts
 from .job import Job, State
 from .meter import Meter
@@ -56,9 +56,7 @@ class Trainer:
         plan = plan_iteration(self._job.recipe, before.iteration, before.deals, before.seconds)
         steps = self._with_team(lambda: self._team.step(plan))
         if not all(np.isfinite(array).all() for array in steps[0].arrays.values()):
-            raise TrainingError(
-                f"the weights are not finite after {before.deals:,} deals; try a lower ppo.learning_rate"
-            )
+            raise NotFiniteError(f"the weights are not finite after {before.deals:,} deals")
         # Copies, since Ray's arrays are views of shared memory that die with it.
         arrays = before.arrays | {name: array.copy() for name, array in steps[0].arrays.items()}
         now = time.monotonic()

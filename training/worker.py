@@ -16,7 +16,7 @@ from ..models.networks import Policy
 from ..models.weights import Arrays, arrays_of, group, load_arrays
 from ..players import Player, load_player
 from ..players.checkpoint import PolicyPlayer
-from .errors import TrainingError
+from .errors import NotFiniteError
 from .experience import Experience
 from .health import measure_deals
 from .job import Job, State
@@ -82,7 +82,9 @@ class Worker:
         plan, rng = plan_iteration(self._recipe, 0, 0, 0), np.random.default_rng(0)
         deals = Deals.shuffled(self._recipe.rules, 0, np.arange(WARM_UP_DEALS))
         guests = [guest or self._tree for guest in self._job.guests]
-        self._learner.targets(roll_out(deals, self._learner.policy, guests, self._recipe, plan, rng), Meter())
+        self._learner.targets(
+            roll_out(deals, self._learner.policy, guests, self._recipe, plan, rng), plan, Meter()
+        )
         self.probe(2)
 
     def step(self, plan: Plan) -> Step:
@@ -109,9 +111,7 @@ class Worker:
         try:
             report = evaluate(player, self._tree, self._recipe.rules, pairs=pairs, seed=seed)
         except InputError:
-            raise TrainingError(
-                "the policy's outputs are not finite; try a lower ppo.learning_rate"
-            ) from None
+            raise NotFiniteError("the policy's outputs are not finite") from None
         return Lead(report.lead, report.stderr)
 
     def _self_play(self, numbers: np.ndarray, plan: Plan, rng: np.random.Generator) -> Experience:

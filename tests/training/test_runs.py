@@ -1,0 +1,226 @@
+"""Whole runs in one process."""
+
+import errno
+import json
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from belote_rl.configs import Recipe
+from belote_rl.env import PRESETS, InputError, Rules
+from belote_rl.env.deals import Deals
+from belote_rl.env.kernels.actions import PASS
+from belote_rl.evaluation import evaluate
+from belote_rl.models.weights import checkpoint_path, checkpoints_of, group, read_checkpoint
+from belote_rl.training import TrainingError, lessons, train
+from belote_rl.training.errors import Interrupted, WorkerLostError
+from belote_rl.training.health import CollapseWatch, measure_deals
+from belote_rl.training.meter import Meter
+from belote_rl.training.run_folder import RunFolder
+from belote_rl.training.team import LocalTeam
+
+FORMAT_1 = Path(__file__).parents[1] / "models" / "fixtures" / "checkpoint-format-1.safetensors"
+EVERY_ITERATION = {"checkpoints__every_seconds": 1e-9}
+COMPANY = {
+    "rules": list(PRESETS),
+    "opponents": [{"player": "snapshot", "share": 0.4}, {"player": "tree", "share": 0.2}],
+    "partners": [{"player": "snapshot", "level": "beginner", "share": 0.3}],
+    "snapshots": {"every_deals": 100, "keep": 2},
+    "lopsided": 0.1,
+}
+
+
+def at_iteration(monkeypatch, iteration, action, times=1):
+    """Call `action` in the middle of that iteration, once the worker has already changed its weights."""
+    step, left = LocalTeam.step, [times]
+
+    def troubled(team, plan):
+        steps = step(team, plan)
+        if plan.iteration == iteration and left[0]:
+            left[0] -= 1
+            action()
+        return steps
+
+    monkeypatch.setattr(LocalTeam, "step", troubled)
+
+
+def lose_worker():
+    raise WorkerLostError("a worker died")
+
+
+@pytest.fixture(scope="module")
+def unbroken(tiny, run, tmp_path_factory):
+    path = tmp_path_factory.mktemp("unbroken")
+    assert run(tiny(**COMPANY, **EVERY_ITERATION), path)["resumed_from_deals"] == 0
+    return path
+
+
+@pytest.fixture
+def finished(unbroken, tmp_path):
+    return Path(shutil.copytree(unbroken, tmp_path / "run"))
+
+
+def test_a_small_seeded_run_learns(tiny, run, tmp_path):
+    sizes = {"rules": "klaverjas-amsterdam", "ppo__batch_deals": 256, "ppo__steps": 4}
+    run(tiny(**sizes, deals=1), tmp_path / "new")
+    run(tiny(**sizes, deals=12_000), tmp_path / "trained")
+    assert evaluate(tmp_path / "trained", tmp_path / "new", "klaverjas-amsterdam", pairs=500).low > 30
+
+
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_signal_saves_and_the_resumed_run_is_bit_identical(
+    tiny, run, weights_of, unbroken, tmp_path, monkeypatch, number, status
+):
+    at_iteration(monkeypatch, 2, lambda: signal.raise_signal(number))
+    with pytest.raises(Interrupted) as stop:
+        run(tiny(**COMPANY), tmp_path)
+    assert stop.value.exit_status == status
+    assert run(tiny(**COMPANY), tmp_path)["resumed_from_deals"] == 128
+    assert weights_of(tmp_path) == weights_of(unbroken)
+
+
+def test_another_seed_gives_other_weights(tiny, run, weights_of, unbroken, tmp_path):
+    run(tiny(**COMPANY, seed=1), tmp_path)
+    assert weights_of(tmp_path) != weights_of(unbroken)
+
+
+def test_a_lost_worker_changes_nothing(tiny, run, weights_of, unbroken, tmp_path, monkeypatch, caplog):
+    at_iteration(monkeypatch, 2, lose_worker)
+    run(tiny(**COMPANY), tmp_path)
+    assert "replacing the workers" in caplog.text
+    assert weights_of(tmp_path) == weights_of(unbroken)
+
+
+def test_workers_that_keep_dying_end_the_run_saved(tiny, run, tmp_path, monkeypatch):
+    at_iteration(monkeypatch, 1, lose_worker, times=99)
+    with pytest.raises(TrainingError, match="5 times in a row"):
+        run(tiny(), tmp_path)
+    assert read_checkpoint(tmp_path).training["deals"] == 64
+
+
+def test_a_damaged_newest_checkpoint_falls_back(tiny, run, weights_of, unbroken, finished, caplog):
+    newest = checkpoints_of(finished)[-1][1]
+    newest.write_bytes(newest.read_bytes()[:-9])
+    assert run(tiny(**COMPANY, **EVERY_ITERATION), finished)["resumed_from_deals"] == 192
+    assert f"{newest} is damaged" in caplog.text
+    assert (finished / "damaged" / newest.name).exists()
+    assert weights_of(finished) == weights_of(unbroken)
+
+
+def test_a_run_never_starts_afresh_over_an_old_one(tiny, run, finished):
+    recipe = tiny(**COMPANY, **EVERY_ITERATION)
+    for _, path in checkpoints_of(finished):
+        path.write_bytes(b"")
+    for _ in range(2):
+        with pytest.raises(InputError, match=r"every checkpoint .* is damaged"):
+            run(recipe, finished)
+    shutil.rmtree(finished / "checkpoints")
+    (finished / "brain.onnx").write_bytes(b"precious")
+    with pytest.raises(InputError, match="no checkpoint to go on from"):
+        run(recipe, finished)
+
+
+def test_a_changed_recipe_is_refused_with_its_keys(tiny, run, finished):
+    before = (finished / "run.json").read_text()
+    with pytest.raises(InputError, match=r"seed: 0 -> 1; deals: 256 -> 200; ppo.clip: 0.2 -> 0.3"):
+        run(tiny(**COMPANY, **EVERY_ITERATION, seed=1, deals=200, ppo__clip=0.3), finished)
+    assert (finished / "run.json").read_text() == before
+
+
+def test_a_larger_budget_goes_on_and_a_spent_one_trains_no_more(tiny, run, finished):
+    recipe = tiny(**COMPANY, **EVERY_ITERATION, deals=300, workers=2)
+    for resumed_from in (256, 300):
+        summary = run(recipe, finished)
+        assert (summary["resumed_from_deals"], summary["deals"]) == (resumed_from, 300)
+
+
+def test_a_format_1_checkpoint_resumes(run, tmp_path):
+    stored = read_checkpoint(FORMAT_1).training
+    (tmp_path / "checkpoints").mkdir()
+    shutil.copy(FORMAT_1, checkpoint_path(tmp_path, stored["deals"]))
+    summary = run(Recipe.model_validate(stored["recipe"] | {"deals": stored["deals"] + 10}), tmp_path)
+    assert (summary["resumed_from_deals"], summary["deals"]) == (stored["deals"], stored["deals"] + 10)
+
+
+def test_two_jobs_cannot_share_a_folder(tiny, tmp_path):
+    with RunFolder(tmp_path).locked(), pytest.raises(InputError, match="in use by another training job"):
+        train(tiny(), tmp_path)
+
+
+def test_a_loss_that_is_not_finite_stops_the_run(tiny, run, tmp_path, monkeypatch):
+    def spoil():
+        monkeypatch.setattr(lessons, "prior_loss", lambda policy, *_: policy.sum(dim=1) * torch.nan)
+
+    at_iteration(monkeypatch, 1, spoil)
+    with pytest.raises(TrainingError, match="the policy's loss is not finite after 128 deals"):
+        run(tiny(**EVERY_ITERATION), tmp_path)
+    assert read_checkpoint(tmp_path).training["deals"] == 128
+
+
+def test_a_full_disk_stops_the_run_and_leaves_the_last_checkpoint_whole(tiny, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    at_iteration(monkeypatch, 2, lambda: monkeypatch.setattr(os, "fsync", full))
+    with pytest.raises(TrainingError, match="No space left on device"):
+        train(tiny(**EVERY_ITERATION), tmp_path)
+    assert read_checkpoint(tmp_path).training["deals"] == 128
+    assert not list(tmp_path.rglob("*.partial"))
+
+
+def test_a_collapse_is_reported_once_and_for_its_own_rules():
+    rules = Rules("contree"), Rules("klaverjas-amsterdam")
+    deals, meter, watch = Deals.shuffled(rules, 0, np.arange(2000)), Meter(), CollapseWatch(rules)
+    while len(rows := deals.open_rows()):
+        legal = deals.views(rows).legal()
+        deals.play(rows, np.where(legal[:, PASS], PASS, legal.argmax(axis=1)))
+    measure_deals(deals.tables, rules, meter)
+    (warning,) = watch.warnings(meter, len(deals))
+    assert "100% of contree deals are passed out" in warning
+    assert watch.warnings(meter, len(deals)) == []
+
+
+def test_init_from_takes_the_weights_and_their_size_to_house_rules(tiny, run, unbroken, tmp_path):
+    house = {"preset": "classique", "obligations": "discard"}
+    recipe = tiny(
+        init_from=str(unbroken), rules=house, deals=8, ppo__learning_rate=1e-7, policy={"blocks": 3}
+    )
+    run(recipe, tmp_path)
+    start, end = read_checkpoint(unbroken), read_checkpoint(tmp_path)
+    assert (end.policy_size, end.rules) == (start.policy_size, (Rules.of(house),))
+    for name, array in group(start.arrays, "policy").items():
+        assert np.allclose(array, end.arrays[f"policy.{name}"], atol=1e-5)
+    assert run(recipe, tmp_path)["resumed_from_deals"] == 8
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"workers": 9999, "ppo__batch_deals": 9999}, "`workers` is 9999, but this machine has"),
+        ({"init_from": "nowhere"}, "`init_from`: no checkpoint or run folder at nowhere"),
+        ({"partners": [{"player": "tre", "share": 0.1}]}, "`partners`: no player 'tre'"),
+        ({"rules": "coinche", "opponents": [{"player": str(FORMAT_1), "share": 1}]}, "not on coinche"),
+        ({"imitation": {"records": ["nowhere.jsonl"]}}, "nowhere.jsonl: cannot be read"),
+    ],
+)
+def test_what_cannot_work_is_refused_before_anything_starts(tiny, tmp_path, changes, message):
+    with pytest.raises(InputError, match=message):
+        train(tiny(**changes), tmp_path / "run")
+    assert not checkpoints_of(tmp_path / "run")
+
+
+def test_a_run_describes_itself(unbroken):
+    described = json.loads((unbroken / "run.json").read_text())
+    assert (described["recipe"]["workers"], described["versions"]["numpy"]) == (1, np.__version__)
+    tags = set(EventAccumulator(str(unbroken / "tensorboard")).Reload().Tags()["scalars"])
+    assert tags >= {
+        *("loss/policy", "loss/value", "ppo/kl", "ppo/clip_fraction", "critic/explained_variance"),
+        *("entropy/calls", "entropy/cards", "time/rollout", "time/gradients", "strength/lead_over_tree"),
+        *("deals/void", "deals/made", "deals/coinched", "deals/capot", "deals/mean_bid"),
+    }
