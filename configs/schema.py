@@ -60,6 +60,8 @@ class Ppo(Section):
     """The share of both bonuses that is left at the end."""
     call_prior: Weight = 0.02
     """The pull of calls toward the prior, which keeps rare calls alive. A tenth is left at the end."""
+    capot_nudge: Weight = 0.0
+    """The pull toward capot on hands with seven likely tricks. It needs `lopsided`, and falls likewise."""
     estimate_weight: Weight = 0.1
     """The weight of the loss that trains the brain's estimate of the marks."""
 

@@ -1,14 +1,13 @@
 """Files of deal records."""
 
 import json
-import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from .deal import Deal
 from .errors import InputError
-from .files import PARTIAL_SUFFIX
+from .files import replacing
 from .json_stream import json_values
 from .text import NOT_UNICODE, UNDECODABLE, Source, name_of, open_text
 
@@ -54,14 +53,5 @@ def record_line(deal: Deal) -> str:
 
 def write_records(path: Source, deals: Iterable[Deal]) -> None:
     """Replace a file with these deals, one on each line. If anything fails, the old file stays."""
-    path = Path(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}{PARTIAL_SUFFIX}")
-    try:
-        with partial.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(map(record_line, deals))
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(Path(path)) as file:
+        file.writelines(record_line(deal).encode() for deal in deals)

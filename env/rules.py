@@ -233,6 +233,13 @@ def _settled(options: dict[str, Any], given: Mapping[str, Any]) -> dict[str, Any
     return options
 
 
+def play_differences(one: Rules, other: Rules) -> list[str]:
+    """The options in which two rule sets differ, leaving out `MATCH_OPTIONS`."""
+    return [
+        name for name in OPTIONS if name not in MATCH_OPTIONS and getattr(one, name) != getattr(other, name)
+    ]
+
+
 def rules_list(rules: RulesLike | Iterable[RulesLike]) -> tuple[Rules, ...]:
     """Read one rule set or several."""
     several = isinstance(rules, Iterable) and not isinstance(rules, str | Mapping)

@@ -3,7 +3,6 @@
 import dataclasses
 import hashlib
 import json
-import logging
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -26,7 +25,6 @@ _HEADER_KEY = "belote-rl"
 _NAME = re.compile(r"deals-(\d+)\.safetensors")
 
 Arrays = dict[str, np.ndarray]
-log = logging.getLogger(__name__)
 
 
 class DamagedCheckpointError(InputError):
@@ -142,20 +140,14 @@ def checkpoints_of(run: Path) -> list[tuple[int, Path]]:
 
 
 def read_checkpoint(path: Path) -> Checkpoint:
-    """Read a checkpoint, or a run folder's newest whole one, with a warning for each damaged one passed."""
+    """Read a checkpoint, or a run folder's newest."""
     if not path.exists():
         raise InputError(f"no checkpoint or run folder at {path}")
     if not path.is_dir():
         return _read_file(path)
-    candidates = checkpoints_of(path)
-    for _, candidate in reversed(candidates):
-        try:
-            return _read_file(candidate)
-        except DamagedCheckpointError as error:
-            log.warning("%s; trying the checkpoint before it", error)
-    raise InputError(
-        f"every checkpoint in {path} is damaged" if candidates else f"{path} holds no checkpoint"
-    )
+    if not (candidates := checkpoints_of(path)):
+        raise InputError(f"{path} holds no checkpoint")
+    return _read_file(candidates[-1][1])
 
 
 def load_policy(path: Path) -> LoadedPolicy:

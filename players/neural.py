@@ -9,11 +9,9 @@ import numpy as np
 from ..env import InputError, Rules, View
 from ..env.kernels.actions import PASS
 from ..env.kernels.cards import CARDS
-from ..env.rules import MATCH_OPTIONS, OPTIONS
+from ..env.rules import play_differences
 from ..env.view import Views
 from .base import Player
-
-PLAY_OPTIONS = tuple(option for option in OPTIONS if option not in MATCH_OPTIONS)
 
 
 class Handicap(NamedTuple):
@@ -42,10 +40,6 @@ def handicapped(probabilities: np.ndarray, legal: np.ndarray, handicap: Handicap
     policy[bidding, probabilities[bidding].argmax(axis=1)] = 1 - passing
     policy[bidding, PASS] += passing
     return policy / policy.sum(axis=1, keepdims=True)
-
-
-def _differences(one: Rules, other: Rules) -> list[str]:
-    return [option for option in PLAY_OPTIONS if getattr(one, option) != getattr(other, option)]
 
 
 class NeuralPlayer(Player):
@@ -81,8 +75,8 @@ class NeuralPlayer(Player):
     def check_rules(self, rules: Rules) -> None:
         if self.any_rules or rules in self._accepted:
             return
-        nearest = min(self.trained_on, key=lambda known: len(_differences(rules, known)))
-        if differences := _differences(rules, nearest):
+        nearest = min(self.trained_on, key=lambda known: len(play_differences(rules, known)))
+        if differences := play_differences(rules, nearest):
             raise InputError(
                 f"{self.name} was trained on {', '.join(map(str, self.trained_on))}, not on {rules},"
                 f" which differs from {nearest} in {', '.join(differences)};"

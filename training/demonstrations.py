@@ -17,7 +17,7 @@ from ..env.kernels.cards import CARDS, NONE
 from ..env.kernels.state import SECRET, TEAMS
 from ..env.notation import parse_moves, parse_suit
 from ..env.records import read_records
-from ..env.rules import MATCH_OPTIONS, OPTIONS, blank_tables
+from ..env.rules import blank_tables, play_differences
 from ..env.view import Views
 from ..models.networks import GUEST_FEATURES
 from ..players.base import Player, act
@@ -83,6 +83,7 @@ class Scripts:
                 legal=views.legal(),
                 action=actions,
                 log_probability=np.zeros(len(rows), np.float32),
+                long_shot=np.full(len(rows), NONE),
                 deal=rows,
                 team=views.tables["seat"].astype(np.int64) % TEAMS,
             )
@@ -105,10 +106,6 @@ class Demonstrations:
     training: Scripts
     held_out: Scripts
     skipped: dict[str, int]  # records that were `bad`, `duplicates` or under `other_rules`
-
-
-def _same_game(one: Rules, other: Rules) -> bool:
-    return all(getattr(one, name) == getattr(other, name) for name in OPTIONS if name not in MATCH_OPTIONS)
 
 
 def _pack(deal: Deal, which: int) -> bytes:
@@ -138,7 +135,9 @@ def load_demonstrations(recipe: Recipe) -> Demonstrations:
     for path in imitation.records:
         for deal in read_records(Path(path).expanduser(), on_error=skip):
             if deal.rules not in places:
-                fitting = (at for at, rules in enumerate(recipe.rules) if _same_game(rules, deal.rules))
+                fitting = (
+                    at for at, rules in enumerate(recipe.rules) if not play_differences(rules, deal.rules)
+                )
                 places[deal.rules] = next(fitting, None)
             if (which := places[deal.rules]) is None:
                 skipped["other_rules"] += 1

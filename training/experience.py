@@ -14,6 +14,7 @@ class Decisions(NamedTuple):
     legal: np.ndarray  # bool (n, actions)
     action: np.ndarray  # int64 (n,)
     log_probability: np.ndarray  # float32 (n,), of the action when it was drawn
+    long_shot: np.ndarray  # int64 (n,): a capot bid worth trying, or NONE
     deal: np.ndarray  # int64 (n,): the row of its deal
     team: np.ndarray  # int64 (n,): the mover's
 

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from ..configs.schema import Ppo
 from ..env.kernels.actions import PASS
+from ..env.kernels.cards import NONE
 from ..models.networks import Critic, Policy, Reading
 from .experience import Decisions
 from .losses import chosen, log_policy, ppo_terms, prior_loss
@@ -100,6 +101,10 @@ def reinforce(
         total = ppo.estimate_weight * _weighed("loss/estimate", error, weight, meter)
         prior = prior_loss(calls.log_probabilities, policy.call_prior(reading.rows(calls.part)), calls.legal)
         total = total + plan.call_prior * _weighed("loss/prior", prior, weight[calls.part], meter)
+        (long_shot,) = tensors(policy, rows[calls.part], decisions.long_shot)
+        nudge = -chosen(calls.log_probabilities, (long_shot - PASS).clamp(min=0))
+        nudged = weight[calls.part] * (long_shot != NONE)
+        total = total + plan.capot_nudge * _weighed("loss/capot_nudge", nudge, nudged, meter)
         for name, bonus, phase in (("calls", plan.call_entropy, calls), ("cards", plan.card_entropy, cards)):
             part = phase.part
             terms = ppo_terms(phase.log_probabilities, phase.action, before[part], advantage[part], ppo.clip)

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from ..env import InputError
+from ..evaluation.workers import available_cores
 from .cluster import LOCAL, ray_session
 from .errors import TrainingError, WorkerLostError
 from .job import Job, State
@@ -96,7 +97,7 @@ class RayTeam:
         self._actors: list[Any] = []
         self._processes: list[Process] = []
         self._last_step: float | None = None
-        free = min(self._free_cpus()()) if folder else self._free_cpus()
+        free = min(self._all_cpus(), available_cores()) if folder else self._free_cpus()
         self._wanted = self.size = job.recipe.workers or max(min(free, job.recipe.ppo.batch_deals), 1)
         if self.size > free:
             raise InputError(f"`workers` is {self.size}, but Ray has {free} CPUs free")
@@ -158,7 +159,7 @@ class RayTeam:
     def _resize(self) -> None:
         """Take as many workers as the cluster can still hold."""
         deadline = time.monotonic() + START_SECONDS
-        while not (room := int(sum(node.get("CPU", 0) for node in self._nodes()))):
+        while not (room := self._all_cpus()):
             if time.monotonic() > deadline:
                 raise TrainingError(f"the cluster has had no CPU for {START_SECONDS:.0f} s")
             time.sleep(POLL_SECONDS)
@@ -168,6 +169,9 @@ class RayTeam:
 
     def _nodes(self) -> list[dict[str, float]]:
         return [node["Resources"] for node in self._ray.nodes() if node["Alive"]]
+
+    def _all_cpus(self) -> int:
+        return int(sum(node.get("CPU", 0) for node in self._nodes()))
 
     def _free_cpus(self) -> int:
         return int(self._ray.available_resources().get("CPU", 0))

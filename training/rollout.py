@@ -15,6 +15,7 @@ from ..env.view import Views
 from ..models.networks import Policy
 from ..players.base import Player, act
 from .experience import Decisions, Experience
+from .long_shots import long_shots
 from .schedule import Plan
 from .seating import LEARNER, draw_seating, guest_features
 
@@ -103,10 +104,17 @@ def roll_out(
             _guard_auction(views, legal, must_bid[rows], plan)
             action, log_probability = _sample(policy, observation, legal, int(bidding.sum()), rng)
             seats = views.tables["seat"].astype(np.int64)
-            hidden, guest_rows = deals.hidden(rows), company[rows, seats]
             parts.append(
                 Decisions(
-                    observation, hidden, guest_rows, legal, action, log_probability, rows, seats % TEAMS
+                    observation=observation,
+                    hidden=deals.hidden(rows),
+                    guests=company[rows, seats],
+                    legal=legal,
+                    action=action,
+                    log_probability=log_probability,
+                    long_shot=long_shots(views.hands, legal),
+                    deal=rows,
+                    team=seats % TEAMS,
                 )
             )
             deals.play(rows, action)

@@ -3,6 +3,7 @@
 import contextlib
 import importlib.metadata
 import json
+import logging
 import platform
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,6 +18,7 @@ from ..env import InputError
 from ..env.files import PARTIAL_SUFFIX, write_atomically
 from ..models.weights import (
     Checkpoint,
+    DamagedCheckpointError,
     checkpoint_path,
     checkpoints_of,
     read_checkpoint,
@@ -35,6 +37,8 @@ LOCK = ".lock"
 # Where a run executes does not change what it is.
 FREE_KEYS = ("workers", "ray", "ray_address", "device", "worker_timeout")
 PACKAGES = ("belote-rl", "torch", "numpy", "numba", "ray", "onnx", "onnxscript", "onnxruntime")
+
+log = logging.getLogger(__name__)
 
 
 def differing_keys(stored: Recipe, given: Recipe) -> list[str]:
@@ -93,7 +97,7 @@ class RunFolder:
                     f"{self.path} holds a {BRAIN} but no checkpoint to go on from: use another folder"
                 )
             return None
-        checkpoint = read_checkpoint(self.path)
+        checkpoint = self._newest_whole()
         if "iteration" not in checkpoint.training:
             raise InputError(f"{self.path} holds weights but no run to go on from: give them as `init_from`")
         given = with_sizes_of(checkpoint, recipe) if recipe.init_from else recipe
@@ -106,6 +110,14 @@ class RunFolder:
         self._set_aside_after(checkpoint.training["deals"])
         self.best = checkpoint.training["best"]
         return checkpoint
+
+    def _newest_whole(self) -> Checkpoint:
+        for _, path in reversed(checkpoints_of(self.path)):
+            try:
+                return read_checkpoint(path)
+            except DamagedCheckpointError as error:
+                log.warning("%s; trying the checkpoint before it", error)
+        raise InputError(f"every checkpoint in {self.path} is damaged")
 
     def _set_aside_after(self, deals: int) -> None:
         for count, path in checkpoints_of(self.path):

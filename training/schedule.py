@@ -25,6 +25,7 @@ class Plan:
     card_entropy: float
     call_entropy: float
     call_prior: float
+    capot_nudge: float
     shaping: float  # card points teach play even while every contract is hopeless
     forced_bid_share: float  # of deals that may not be passed out
     coinche_allowed: bool
@@ -59,6 +60,7 @@ def plan_iteration(recipe: Recipe, iteration: int, deals: int, seconds: float) -
         card_entropy=ppo.card_entropy * _fall(done, ppo.final_entropy),
         call_entropy=ppo.call_entropy * _fall(done, ppo.final_entropy),
         call_prior=ppo.call_prior * _fall(done, FINAL_PRIOR),
+        capot_nudge=ppo.capot_nudge * _fall(done, FINAL_PRIOR),
         shaping=ppo.shaping * _fall(done / SHAPING_ENDS, 0),
         forced_bid_share=0 if can_play else _fall(fading, 0),
         coinche_allowed=can_play or deals >= COINCHE_FROM,

@@ -5,7 +5,9 @@ import pytest
 import torch
 
 from belote_rl.configs import load_recipe
+from belote_rl.env import ACTIONS, VectorEnv
 from belote_rl.training import losses
+from belote_rl.training.long_shots import long_shots
 from belote_rl.training.meter import Meter
 from belote_rl.training.optimiser import orthogonalise
 from belote_rl.training.ray_team import gpu_shares
@@ -95,6 +97,22 @@ def test_pruning_keeps_the_latest_the_best_and_each_doubling():
     deals = list(range(1000, 21_000, 1000))
     kept = {1000, 2000, 3000, 5000, 9000, 17_000} | {12_000} | {19_000, 20_000}
     assert worth_keeping(deals, best=12_000, latest=2) == kept
+
+
+@pytest.mark.parametrize(
+    ("rules", "hand", "bid"),
+    [
+        ("contree", "JH 9H AH TH KH QH AS AD", "capotH"),
+        ("contree", "JS 9S AS 8S 7S AD TD 7C", "capotS"),
+        ("contree", "JH 9H AH 7H AS 8S 7D 8C", None),
+        ("contree", "AS TS AH TH AD TD AC TC", None),
+        ("coinche-sa-ta", "AS TS AH TH AD TD AC TC", "capotNT"),
+    ],
+)
+def test_capot_is_tried_only_on_hands_that_come_close(rules, hand, bid):
+    cards = sum(1 << ACTIONS.index(card) for card in hand.split())
+    (action,) = long_shots(np.array([cards]), VectorEnv(rules, 1).reset().legal)
+    assert action == (ACTIONS.index(bid) if bid else -1)
 
 
 def test_meters_add_up_across_workers():

@@ -107,6 +107,8 @@ def test_workers_that_keep_dying_end_the_run_saved(tiny, run, tmp_path, monkeypa
 def test_a_damaged_newest_checkpoint_falls_back(tiny, run, weights_of, unbroken, finished, caplog):
     newest = checkpoints_of(finished)[-1][1]
     newest.write_bytes(newest.read_bytes()[:-9])
+    with pytest.raises(InputError, match="is damaged"):  # a gate must never judge an older one unasked
+        evaluate(finished, "tree")
     assert run(tiny(**COMPANY, **EVERY_ITERATION), finished)["resumed_from_deals"] == 192
     assert f"{newest} is damaged" in caplog.text
     assert (finished / "damaged" / newest.name).exists()
