@@ -5,7 +5,8 @@ import dataclasses
 
 @dataclasses.dataclass(frozen=True)
 class Architecture:
-    """
+    """The three numbers that size a trunk.
+
     Attributes:
         suit_width: the width of each suit's vector.
         general_width: the width of the vector that the suits share.

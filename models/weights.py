@@ -33,7 +33,8 @@ class DamagedCheckpointError(InputError):
 
 @dataclasses.dataclass(frozen=True)
 class Checkpoint:
-    """
+    """What a checkpoint file holds.
+
     Attributes:
         arrays: by name. `policy.` and `critic.` are the networks; training adds its own groups.
         rules: the rule sets trained on.

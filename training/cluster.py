@@ -8,7 +8,6 @@ import secrets
 import signal
 import site
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -17,6 +16,7 @@ from typing import Any
 
 from ..env import InputError
 from ..env.kernels.jit import cache_root
+from .reaper import MARK, reaped_folder
 
 LOCAL = "local"
 OBJECT_STORE_BYTES = 512 << 20
@@ -55,6 +55,8 @@ def private_environment(home: Path) -> dict[str, str]:
         "GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0",
         "RAY_AUTH_MODE": "token",
         "RAY_AUTH_TOKEN_PATH": str(token),
+        MARK: str(home),
+        "SPT_NOENV": "1",  # or workers would overwrite the mark when they rename themselves
         "HOME": str(home),
         "USERPROFILE": str(home),
         # These two would otherwise move with the home folder.
@@ -87,10 +89,7 @@ def ray_session(address: str | None) -> Iterator[ModuleType]:
     with contextlib.ExitStack() as stack:
         options: dict[str, Any] = {"address": address, "logging_level": logging.ERROR, "log_to_driver": False}
         if private:
-            # Not under a long TMPDIR: Ray's socket paths must fit in about a hundred bytes.
-            short = "/tmp" if len(tempfile.gettempdir()) > 20 and os.name == "posix" else None
-            folder = tempfile.TemporaryDirectory(prefix="belote-", dir=short, ignore_cleanup_errors=True)
-            home = Path(stack.enter_context(folder))
+            home = stack.enter_context(reaped_folder())
             stack.enter_context(_environment(private_environment(home)))
             options |= {
                 "address": LOCAL,

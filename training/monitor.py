@@ -25,7 +25,8 @@ log = logging.getLogger(__name__)
 
 
 class Monitor:
-    """
+    """Reports each iteration and each match against Tree.
+
     Attributes:
         warnings: every collapse reported so far.
     """

@@ -4,7 +4,7 @@ import contextlib
 import logging
 import math
 import os
-import tempfile
+import sys
 import time
 import uuid
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ from .cluster import LOCAL, ray_session
 from .errors import TrainingError, WorkerLostError
 from .job import Job, State
 from .peers import ALONE, GlooPeers, Meeting, host_meeting
+from .reaper import MARK
 from .schedule import Plan
 from .team import Team
 from .worker import Lead, Step, Worker, pick_device, tune_process
@@ -26,6 +27,7 @@ from .worker import Lead, Step, Worker, pick_device, tune_process
 START_SECONDS = 300.0  # a new node may have to compile the kernels
 PATIENCE = 10  # iterations
 KILL_SECONDS = 60.0
+PLACE_SECONDS = 60.0  # after which a busy cluster is taken to have no room for the rest
 POLL_SECONDS = 1.0
 
 log = logging.getLogger(__name__)
@@ -86,7 +88,8 @@ def gpu_shares(nodes: list[dict[str, float]], workers: int) -> list[float]:
 
 
 class RayTeam:
-    """
+    """A `Team` of Ray actors.
+
     Args:
         folder: where workers can meet if they share this machine.
     """
@@ -105,13 +108,8 @@ class RayTeam:
             raise InputError(f"`device` is cuda, but Ray has no GPU for some of the {self.size} workers")
 
     def start(self, state: State) -> None:
-        if self._actors:
-            self._dismiss()
-            self._resize()
-        shares = gpu_shares([] if self._recipe.device == "cpu" else self._nodes(), self.size)
-        actor = self._ray.remote(RayWorker)
-        self._actors = [actor.options(num_cpus=1, num_gpus=share).remote() for share in shares]
-        self._processes = self._gather([each.locate.remote() for each in self._actors], START_SECONDS)
+        self._dismiss()
+        shares = self._recruit()
         if self._folder:
             meeting = Meeting(file=str(self._folder / uuid.uuid4().hex))
         else:
@@ -156,16 +154,32 @@ class RayTeam:
             self._ray.wait(kills, num_returns=len(kills), timeout=KILL_SECONDS)
         self._actors, self._processes = [], []
 
-    def _resize(self) -> None:
-        """Take as many workers as the cluster can still hold."""
-        deadline = time.monotonic() + START_SECONDS
-        while not (room := self._all_cpus()):
-            if time.monotonic() > deadline:
-                raise TrainingError(f"the cluster has had no CPU for {START_SECONDS:.0f} s")
-            time.sleep(POLL_SECONDS)
-        if (size := min(self._wanted, room)) != self.size:
-            log.warning("going on with %d of %d workers", size, self._wanted)
-            self.size, self._last_step = size, None
+    def _recruit(self) -> list[float]:
+        """Start the workers wanted, or as many as the cluster has room for. Returns their shares of a GPU."""
+        shares = gpu_shares([] if self._recipe.device == "cpu" else self._nodes(), self._wanted)
+        actor = self._ray.remote(RayWorker)
+        self._actors = [actor.options(num_cpus=1, num_gpus=share).remote() for share in shares]
+        calls = [each.locate.remote() for each in self._actors]
+        answered = self._await_places(calls)
+        placed = [index for index, call in enumerate(calls) if call in answered]
+        for index in set(range(len(calls))) - set(placed):
+            self._ray.kill(self._actors[index])
+        self._actors = [self._actors[index] for index in placed]
+        self._processes = self._gather([calls[index] for index in placed], START_SECONDS)
+        if len(placed) != self.size:
+            log.warning("going on with %d of %d workers", len(placed), self._wanted)
+            self.size, self._last_step = len(placed), None
+        return [shares[index] for index in placed]
+
+    def _await_places(self, calls: list[Any]) -> list[Any]:
+        """The calls that have answered, once all have or no more are likely to."""
+        start = time.monotonic()
+        while (waited := time.monotonic() - start) < START_SECONDS:
+            ready, pending = self._ray.wait(calls, num_returns=len(calls), timeout=POLL_SECONDS)
+            crowded = not self._folder and (len(ready) >= self._all_cpus() or waited > PLACE_SECONDS)
+            if not pending or (ready and crowded):
+                return ready
+        raise WorkerLostError(f"Ray could not start the workers in {START_SECONDS:.0f} s")
 
     def _nodes(self) -> list[dict[str, float]]:
         return [node["Resources"] for node in self._ray.nodes() if node["Alive"]]
@@ -204,5 +218,6 @@ def ray_team(job: Job) -> Iterator[Team]:
     private = address in (None, LOCAL)
     if private:
         Worker(job, State({})).warm_up()  # compile once, rather than in every worker at the same time
-    with tempfile.TemporaryDirectory(prefix="belote-") as folder, ray_session(address) as ray:
-        yield RayTeam(ray, job, Path(folder) if private else None)
+    # Ray prints its notes on lost workers to standard output, which is kept for results.
+    with contextlib.redirect_stdout(sys.stderr), ray_session(address) as ray:
+        yield RayTeam(ray, job, Path(os.environ[MARK]) if private else None)

@@ -59,7 +59,8 @@ def worth_keeping(deals: Sequence[int], best: int | None, latest: int) -> set[in
 
 
 class RunFolder:
-    """
+    """The files of one run.
+
     Attributes:
         best: the `deals` and `lead` of the checkpoint that led Tree by most, once there is one.
     """

@@ -24,7 +24,8 @@ log = logging.getLogger(__name__)
 
 
 class Trainer:
-    """
+    """Drives a team through the budget, and checkpoints on the way.
+
     Attributes:
         state: the run after its latest whole iteration.
     """

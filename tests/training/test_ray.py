@@ -57,8 +57,7 @@ class Job:
         self._command = [command, "train", folder / "recipe.toml", "--out", self.run]
 
     def start(self, *wrapper):
-        # Ray's workers rename themselves, which would overwrite the environment that the system shows.
-        environment = os.environ | {"BELOTE_RL_TEST_JOB": self._mark, "SPT_NOENV": "1"}
+        environment = os.environ | {"BELOTE_RL_TEST_JOB": self._mark}
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
                 [*wrapper, *self._command], stdout=log, stderr=log, env=environment, start_new_session=True
@@ -81,7 +80,7 @@ class Job:
 
     def ends_with(self, status):
         assert self.process.wait(PATIENCE) == status, self.log()
-        wait_for(lambda: not self.processes(), seconds=60)
+        wait_for(lambda: not self.processes(), seconds=20)
 
     def log(self):
         return self._log.read_text()

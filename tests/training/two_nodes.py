@@ -6,17 +6,17 @@
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 from belote_rl.models.weights import checkpoints_of
 from belote_rl.training.cluster import private_environment
+from belote_rl.training.reaper import reaped_folder
 
 if __name__ == "__main__":
     run, *command = sys.argv[1:]
-    with tempfile.TemporaryDirectory(prefix="belote-", dir="/tmp", ignore_cleanup_errors=True) as home:
-        os.environ.update(private_environment(Path(home)), RAY_TMPDIR=home)
+    with reaped_folder() as home:
+        os.environ.update(private_environment(home), RAY_TMPDIR=str(home))
         from ray.cluster_utils import Cluster
 
         cluster = Cluster()
