@@ -21,26 +21,26 @@ class Section(BaseModel):
 
 
 class Network(Section):
-    suit_width: int = Field(48, ge=8, le=1024)
+    suit_width: int = Field(default=48, ge=8, le=1024)
     """The width of each suit's vector."""
-    general_width: int = Field(64, ge=8, le=2048)
+    general_width: int = Field(default=64, ge=8, le=2048)
     """The width of the vector that the suits share."""
-    blocks: int = Field(2, ge=1, le=16)
+    blocks: int = Field(default=2, ge=1, le=16)
     """How many times the two exchange."""
 
 
 class Ppo(Section):
-    batch_deals: int = Field(1024, ge=1, le=10**7)
+    batch_deals: int = Field(default=1024, ge=1, le=10**7)
     """Deals played in each iteration, by all workers together."""
-    steps: int = Field(8, ge=1)
+    steps: int = Field(default=8, ge=1)
     """Optimiser steps in each iteration. Each decision is used at most once."""
-    learning_rate: float = Field(0.012, gt=0)
+    learning_rate: float = Field(default=0.012, gt=0)
     """The peak rate, for Muon and Adam alike."""
     hold: Share = 0.3
     """The share of the budget spent at the peak rate, before it falls linearly."""
     weight_decay: Weight = 0.02
     """Decay of the hidden matrices."""
-    clip: float = Field(0.2, gt=0)
+    clip: float = Field(default=0.2, gt=0)
     """PPO's bound on the change in a move's probability."""
     gae_lambda: Share = 0.75
     """How far advantages look ahead before they trust the critic."""
@@ -48,9 +48,9 @@ class Ppo(Section):
     """The same for the critic's own targets."""
     shaping: Weight = 2.0
     """The weight of card points beside marks in a card's advantage. It fades out by 70% of the budget."""
-    policy_share: float = Field(0.5, gt=0, le=1)
+    policy_share: float = Field(default=0.5, gt=0, le=1)
     """The share of decisions that the policy learns from, drawn in favour of large advantages."""
-    critic_share: float = Field(0.5, gt=0, le=1)
+    critic_share: float = Field(default=0.5, gt=0, le=1)
     """The share of decisions that the critic learns from, drawn in the same way."""
     card_entropy: Weight = 0.12
     """The entropy bonus on cards, at the start."""
@@ -76,31 +76,31 @@ class Guest(Section):
 
 
 class Snapshots(Section):
-    every_deals: int = Field(50_000, ge=1)
+    every_deals: int = Field(default=50_000, ge=1)
     """How often the policy is copied into the pool that `snapshot` draws from."""
-    keep: int = Field(4, ge=1, le=64)
+    keep: int = Field(default=4, ge=1, le=64)
     """How many of the latest copies the pool holds."""
 
 
 class Imitation(Section):
     records: list[str] = []
     """Files of deal records to learn from."""
-    seats: list[Annotated[int, Field(ge=0, lt=SEATS)]] = Field(list(range(SEATS)), min_length=1)
+    seats: list[Annotated[int, Field(ge=0, lt=SEATS)]] = Field(default=list(range(SEATS)), min_length=1)
     """The seats whose moves are imitated."""
     warm_start: Share = 0.2
     """The share of the budget, at its start, spent on the records alone. With 1 there is no self-play."""
     weight: Weight = 0.0
     """The weight of imitation mixed in with self-play after the warm start."""
-    held_out: float = Field(0.05, gt=0, le=0.5)
+    held_out: float = Field(default=0.05, gt=0, le=0.5)
     """The share of deals kept apart to measure agreement."""
 
 
 class Checkpoints(Section):
-    every_seconds: float = Field(15.0, gt=0)
+    every_seconds: float = Field(default=15.0, gt=0)
     """The time between checkpoints. Each comes with a short match against Tree."""
-    keep: int = Field(3, ge=2)
+    keep: int = Field(default=3, ge=2)
     """How many of the latest are kept, beside the best and one for each doubling of the deals."""
-    pairs: int = Field(300, ge=2)
+    pairs: int = Field(default=300, ge=2)
     """Duplicate pairs in that short match."""
 
 
@@ -111,13 +111,13 @@ class Recipe(Section):
 
     rules: tuple[Rules, ...] = (Rules("classique"),)
     """A preset, a table with `preset` and overrides, or a list of those. Each deal draws one."""
-    seed: int = Field(0, ge=0, lt=1 << 63)
+    seed: int = Field(default=0, ge=0, lt=1 << 63)
     """Fixes the initial weights, the deals and every draw."""
-    deals: int | None = Field(None, ge=1)
+    deals: int | None = Field(default=None, ge=1)
     """The budget in deals. Give this or `minutes`."""
-    minutes: float | None = Field(None, gt=0)
+    minutes: float | None = Field(default=None, gt=0)
     """The budget in minutes of training, not counting start-up, export or the final benchmark."""
-    workers: int | None = Field(None, ge=1)
+    workers: int | None = Field(default=None, ge=1)
     """How many workers roll out and learn. By default one for each CPU."""
     ray: bool = True
     """With `false`, one worker runs in this process and Ray is not started."""
@@ -125,13 +125,13 @@ class Recipe(Section):
     """The Ray cluster to join, such as `auto` or `HOST:6379`. By default a private one is started."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """`auto` gives each worker a GPU where there are any."""
-    worker_timeout: float = Field(30.0, gt=0)
+    worker_timeout: float = Field(default=30.0, gt=0)
     """Seconds after which a silent worker is replaced, or ten times the last iteration if that is more."""
     init_from: str | None = None
     """`neural`, a checkpoint or a run folder to start from. Its architecture replaces the recipe's."""
     lopsided: Share = 0.0
     """The share of deals in which one seat gets a very strong hand."""
-    benchmark_pairs: int = Field(5000, ge=2)
+    benchmark_pairs: int = Field(default=5000, ge=2)
     """Duplicate pairs in the final benchmark of the exported brain against Tree."""
     opponents: list[Guest] = []
     """Who else may take the two opponents' seats. The rest of the deals are self-play."""

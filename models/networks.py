@@ -147,7 +147,9 @@ class Policy(nn.Module):
 
     def _read(self, suits: Tensor, general: Tensor) -> Reading:
         is_trump = suits[:, :, IS_TRUMP : IS_TRUMP + 1] > 0
-        return Reading(*self.trunk(suits, general), is_trump, general[:, STANDING_BID].long())
+        standing_bid = general[:, STANDING_BID].long()
+        suits, general = self.trunk(suits, general)
+        return Reading(suits, general, is_trump, standing_bid)
 
     def _output(self, reading: Reading, legal: Tensor) -> PolicyOutput:
         logits = torch.cat([self.card_logits(reading), self.call_logits(reading)], dim=1)

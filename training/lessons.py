@@ -152,6 +152,7 @@ def fit_critic(
     def loss(chunk: slice) -> Tensor:
         value, by_output = tensors(critic, drawn[chunk], targets.value, targets.value_weight)
         error = ((critic_values(critic, decisions, drawn[chunk]) - value).square() * by_output).sum(dim=1)
-        return _weighed("loss/value", error, *tensors(critic, chunk, weights), meter)
+        (weight,) = tensors(critic, chunk, weights)
+        return _weighed("loss/value", error, weight, meter)
 
     return Lesson(len(drawn), loss)

@@ -33,9 +33,7 @@ class Monitor:
 
     def __init__(self, recipe: Recipe, state: State, board: SummaryWriter, bar: Progress) -> None:
         self._recipe, self._first, self._board, self._bar = recipe, state, board, bar
-        self._task = bar.add_task(
-            "starting", total=1, completed=share_done(recipe, state.deals, state.seconds)
-        )
+        self._task = bar.add_task("starting", total=1)
         self._watch = CollapseWatch(recipe.rules)
         self._unwritten, self._written = Meter(), state
         self._last_line = time.monotonic()

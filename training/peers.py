@@ -9,6 +9,7 @@ from typing import NamedTuple
 import psutil
 import torch.distributed as distributed
 from torch import Tensor
+from torch.distributed import FileStore, Store, TCPStore  # pyright: ignore[reportPrivateImportUsage]
 
 from .errors import WorkerLostError
 
@@ -39,13 +40,13 @@ class Meeting(NamedTuple):
     port: int = 0
 
 
-def host_meeting(address: str) -> tuple[Meeting, distributed.Store]:
+def host_meeting(address: str) -> tuple[Meeting, Store]:
     """Open a store on this one address. Left to itself, `TCPStore` would listen on every interface."""
     listener = socket.create_server(
         (address, 0), family=socket.AF_INET6 if ":" in address else socket.AF_INET
     )
     port = listener.getsockname()[1]
-    store = distributed.TCPStore(
+    store = TCPStore(
         address,
         port,
         is_master=True,
@@ -76,9 +77,9 @@ class GlooPeers(Peers):
 
     def _join(self, meeting: Meeting) -> None:
         if meeting.file:
-            store = distributed.FileStore(meeting.file, self.size)
+            store = FileStore(meeting.file, self.size)
         else:
-            store = distributed.TCPStore(meeting.host, meeting.port, timeout=TIMEOUT)
+            store = TCPStore(meeting.host, meeting.port, timeout=TIMEOUT)
         distributed.init_process_group(
             "gloo", store=store, rank=self.rank, world_size=self.size, timeout=TIMEOUT
         )
