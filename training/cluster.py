@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import functools
 import logging
 import os
 import secrets
@@ -43,12 +44,18 @@ def _environment(values: Mapping[str, str]) -> Iterator[None]:
                 os.environ[name] = value
 
 
+@functools.cache
+def _token() -> str:
+    """One for the whole process, since Ray remembers the first that it reads."""
+    return secrets.token_hex(32)
+
+
 def private_environment(home: Path) -> dict[str, str]:
     """Prepare `home` and return the variables under which Ray reaches nothing beyond this machine."""
     # With usage reports off, Ray still asks three clouds' metadata addresses unless this file exists.
     (home / "ray_bootstrap_config.yaml").write_text("{}")
     token = home / "auth_token"  # Ray would make its own, but announces that on standard error
-    token.write_text(secrets.token_hex(32))
+    token.write_text(_token())
     return ALWAYS | {
         # The only switch that makes Ray bind to loopback, on Linux too. Ray reads it once, on import.
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",

@@ -177,3 +177,14 @@ def test_a_run_on_two_nodes_survives_losing_one(job):
     job.ends_with(0)
     assert "on 2 worker(s)" in job.log() and "going on with 1 of 2 workers" in job.log()
     assert job.report()["deals"] == 8000
+
+
+def test_one_program_can_start_a_private_ray_twice():
+    program = (
+        "from belote_rl.training.cluster import ray_map\n"
+        "for _ in range(2):\n"
+        "    with ray_map('local') as spread:\n"
+        "        print(*spread(abs, [-1, -2]))"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=PATIENCE)
+    assert done.stdout.splitlines() == ["1 2", "1 2"], done.stderr
