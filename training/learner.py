@@ -90,12 +90,7 @@ class Learner:
                         (lesson.loss(chunk) / (rows.stop - rows.start)).backward()
             with meter.timing("averaging"):
                 self._peers.average(self._gradient)
-            with meter.timing("optimiser"):
-                self._step(plan, meter)
-        with meter.timing("averaging"):
-            # Unlike processors round differently, which would let the workers' copies drift apart.
-            for optimiser in self._optimisers.values():
-                self._peers.follow_first(optimiser.weights)
+            self._step(plan, meter)
 
     @torch.no_grad()
     def targets(self, experience: Experience, plan: Plan, meter: Meter) -> Targets:
@@ -137,8 +132,20 @@ class Learner:
         return _cut(rows, math.ceil((rows.stop - rows.start) / self._chunk))
 
     def _step(self, plan: Plan, meter: Meter) -> None:
-        for name, optimiser in self._optimisers.items():
-            norm = optimiser.step(plan.learning_rate)
-            if not math.isfinite(norm):
-                raise NotFiniteError(f"the {name}'s loss is not finite after {plan.first_deal:,} deals")
-            meter.add(f"gradient_norm/{name}", norm)
+        """Each network is moved by one worker, and the others copy it.
+
+        That shares the work, and stops the copies drifting apart on processors that round differently.
+        """
+        peers = self._peers
+        leaders = {name: index % peers.size for index, name in enumerate(self._optimisers)}
+        with meter.timing("optimiser"):
+            for name, optimiser in self._optimisers.items():
+                if not math.isfinite(norm := optimiser.absorb()):
+                    raise NotFiniteError(f"the {name}'s loss is not finite after {plan.first_deal:,} deals")
+                meter.add(f"gradient_norm/{name}", norm)
+                if peers.rank == leaders[name]:
+                    optimiser.move(plan.learning_rate)
+            self._gradient.zero_()
+        with meter.timing("averaging"):
+            for name, optimiser in self._optimisers.items():
+                peers.follow(optimiser.weights, leaders[name])

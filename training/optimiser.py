@@ -57,16 +57,20 @@ class Optimiser:
         self._steps = 0
 
     @torch.no_grad()
-    def step(self, rate: float) -> float:
-        """Apply and clear the gradient. Returns its norm before clipping."""
+    def absorb(self) -> float:
+        """Clip the gradient and add it to the running moments. Returns its norm before clipping."""
         norm = float(self.gradient.norm())
         self.gradient.mul_(MAX_NORM / max(norm, MAX_NORM))
         self._steps += 1
         self._momentum.lerp_(self.gradient, 1 - MOMENTUM)
+        self._variance.lerp_(self.gradient[self._split :].square(), 1 - ADAM_BETAS[1])
+        return norm
+
+    @torch.no_grad()
+    def move(self, rate: float) -> None:
+        """Change the weights, after `absorb`. This is the costly half, and it changes nothing else."""
         self._muon(rate)
         self._adam(rate * HEAD_RATE)
-        self.gradient.zero_()
-        return norm
 
     def _muon(self, rate: float) -> None:
         sizes = [math.prod(stack) for stack in self._stacks]
@@ -79,7 +83,6 @@ class Optimiser:
             weight.view(stack).sub_(orthogonalise(direction.view(stack)), alpha=rate * size)
 
     def _adam(self, rate: float) -> None:
-        self._variance.lerp_(self.gradient[self._split :].square(), 1 - ADAM_BETAS[1])
         spread = (self._variance / (1 - ADAM_BETAS[1] ** self._steps)).sqrt_().add_(ADAM_EPSILON)
         size = rate / (1 - MOMENTUM**self._steps)
         self.weights[self._split :].addcdiv_(self._momentum[self._split :], spread, value=-size)

@@ -25,8 +25,8 @@ class Peers:
     def average(self, tensor: Tensor) -> None:
         """Replace a tensor by its mean over all workers."""
 
-    def follow_first(self, tensor: Tensor) -> None:
-        """Replace a tensor by the first worker's."""
+    def follow(self, tensor: Tensor, leader: int) -> None:
+        """Replace a tensor by that of the worker whose rank is `leader`."""
 
 
 ALONE = Peers()
@@ -88,8 +88,8 @@ class GlooPeers(Peers):
         self._together(lambda: distributed.all_reduce(tensor))
         tensor.div_(self.size)
 
-    def follow_first(self, tensor: Tensor) -> None:
-        self._together(lambda: distributed.broadcast(tensor, 0))
+    def follow(self, tensor: Tensor, leader: int) -> None:
+        self._together(lambda: distributed.broadcast(tensor, leader))
 
     @staticmethod
     def _together(operation: Callable[[], object]) -> None:
