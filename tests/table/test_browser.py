@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from belote_rl.env import PRESETS
+from belote_rl.players.tree.levels import CARELESS_SENTENCE, HASTY_SENTENCE
+from belote_rl.players.tree.reasons import SENTENCES
 from belote_rl.table import Daily, Setup, SharedGame, write_code
 from belote_rl.table.talk import LINES
 
@@ -224,3 +226,17 @@ def test_both_languages_have_every_text(visit, address):
     assert english == page.evaluate(keys, "fr")
     assert {f"presets.{preset}.string" for preset in PRESETS} <= set(english)
     assert {f"talk.{kind}.{LINES - 1}.string" for kind in ("fine", "blunder")} <= set(english)
+
+
+def test_trees_reasons_read_in_french(visit, address):
+    notes = """async (sentences) => {
+        const { reasonNote } = await import("./js/words.js");
+        return sentences.map(reasonNote).map((note) => [note.lang, note.textContent]);
+    }"""
+    page = visit(address, locale="fr")
+    page.wait_for_selector("[data-board]")
+    sentences = [*SENTENCES.values(), HASTY_SENTENCE, CARELESS_SENTENCE]
+    *translated, unknown = page.evaluate(notes, [*sentences, "constructor"])
+    assert translated[0] == ["fr", "C\u2019est le seul coup permis."]
+    assert {language for language, _ in translated} == {"fr"}
+    assert unknown == ["en", "constructor"]

@@ -5,7 +5,7 @@ import { cardFace, sorted } from "./cards.js";
 import { openDialog } from "./dialogs.js";
 import { h, show } from "./dom.js";
 import { segments } from "./forms.js";
-import { brainName, contractLabel, moveLabel, seatName, signed, t } from "./words.js";
+import { brainName, contractLabel, moveLabel, reasonNote, seatName, signed, t } from "./words.js";
 
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 
@@ -51,7 +51,7 @@ function judgement(decision, trump, { preset, brain }) {
     ),
     h("p.verdict", { class: disagrees(decision) && "differs" }, verdict),
     legal.length > 1 && ranking(decision),
-    reason && h("p.note", { lang: "en" }, reason),
+    reason && reasonNote(reason),
     estimate &&
       h("p.note", t("details.estimate", ...(seat % 2 ? [...estimate].reverse() : estimate).map(Math.round))),
   ];

@@ -2,6 +2,7 @@
 
 import { suitIcon } from "./suits.js";
 import { h } from "./dom.js";
+import frenchReasons from "./reasons-fr.js";
 import en from "./text-en.js";
 import fr from "./text-fr.js";
 
@@ -20,6 +21,12 @@ export const currentLanguage = () => language;
 export function t(key, ...values) {
   const text = key.split(".").reduce((within, name) => within?.[name], TEXTS[language]);
   return typeof text === "function" ? text(...values) : text;
+}
+
+/** A player's reason for a move, translated if it is one of Tree's. */
+export function reasonNote(sentence) {
+  const known = language === "fr" && Object.hasOwn(frenchReasons, sentence);
+  return h("p.note", { lang: known ? "fr" : "en" }, known ? frenchReasons[sentence] : sentence);
 }
 
 export function signed(number) {
