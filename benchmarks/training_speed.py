@@ -1,13 +1,14 @@
 """Training speed on one worker and on two, beside this machine's matrix-multiply rate.
 
-python benchmarks/training_speed.py --seconds 30
+python benchmarks/training_speed.py --rounds 3
+
+One worker and two take turns on the same number of deals, and the median round of each is shown.
 """
 
-import dataclasses
 import tempfile
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 import torch
@@ -28,10 +29,11 @@ from belote_rl.training.worker import Worker, tune_process
 PHASES = ("rollout", "advantages", "gradients", "averaging", "optimiser")
 MATRIX = 1024
 GIGA = 1e9
+PROJECTED_WORKERS = (16, 256)
+HOP_SECONDS, BYTES_PER_SECOND = 1e-4, 1.25e9  # assumed: a 10 Gbit/s network
 
 
-@dataclasses.dataclass(frozen=True)
-class Timing:
+class Timing(NamedTuple):
     deals_per_second: float
     phases: dict[str, float]  # seconds in each iteration
     operations_per_deal: float  # floating-point operations in matrix products
@@ -73,16 +75,30 @@ def timed_run(recipe: Recipe) -> Timing:
     return Timing(summary["deals"] / summary["seconds"], phases, operations_per_deal(recipe, state), gradient)
 
 
+def projected_rate(two: Timing, recipe: Recipe, workers: int, batch: int) -> float:
+    """Deals a second on a cluster, from two workers' times and a model of the network."""
+    spent = two.phases
+    per_deal = 2 * (spent["rollout"] + spent["advantages"] + spent["gradients"]) / recipe.ppo.batch_deals
+    tree_depth = np.log2(workers)
+    hops = 2 * (workers - 1) + 2 * tree_depth  # a ring for the gradient, then a tree for each network
+    link = hops * HOP_SECONDS + (2 + tree_depth) * two.gradient_bytes / BYTES_PER_SECOND
+    fixed = spent["averaging"] + spent["optimiser"] + recipe.ppo.steps * link
+    return batch / (per_deal * batch / workers + fixed)
+
+
 def main(
     recipe: str = "quick",
-    seconds: float = 30,
+    deals: int = 20_480,
+    rounds: int = 3,
     settings: Annotated[list[str] | None, typer.Option("--set", help="KEY=VALUE, as for train.")] = None,
 ) -> None:
     tune_process()
     peak = matrix_rate()
     print(f"One core multiplies matrices at {peak / GIGA:.0f} GFLOP/s")
-    overrides = dict(map(parse_override, settings or ())) | {"minutes": seconds / 60}
-    timings = [timed_run(load_recipe(recipe, overrides | {"workers": workers})) for workers in (1, 2)]
+    overrides = dict(map(parse_override, settings or ())) | {"deals": deals}
+    recipes = [load_recipe(recipe, overrides | {"workers": workers}) for workers in (1, 2)]
+    turns = [[timed_run(each) for each in recipes] for _ in range(rounds)]
+    timings = [sorted(runs)[rounds // 2] for runs in zip(*turns, strict=True)]
     for workers, timing in enumerate(timings, start=1):
         rate = timing.deals_per_second * timing.operations_per_deal
         print(
@@ -91,8 +107,14 @@ def main(
             + ", ".join(f"{name} {1000 * spent:.0f}" for name, spent in timing.phases.items())
         )
     gain = timings[1].deals_per_second / timings[0].deals_per_second
-    print(f"Two workers are {gain:.2f} times as fast as one")
+    by_round = ", ".join(f"{two.deals_per_second / one.deals_per_second:.2f}" for one, two in turns)
+    print(f"Two workers are {gain:.2f} times as fast as one (round by round: {by_round})")
     print(f"The gradient is {timings[0].gradient_bytes / 1e6:.2f} MB")
+    for workers in PROJECTED_WORKERS:
+        batch = recipes[1].ppo.batch_deals
+        for size in (batch, batch * workers // 2):
+            rate = projected_rate(timings[1], recipes[1], workers, size)
+            print(f"Projected for {workers} workers and batches of {size:,}: {rate:,.0f} deals/s")
 
 
 if __name__ == "__main__":
