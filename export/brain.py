@@ -17,9 +17,8 @@ from . import parity
 from .graph import trace
 from .manifest import is_manifest, manifest_of, manifest_path, metadata_of
 from .positions import real_positions
+from .size import check_size
 from .storage import pack_tables, round_weights
-
-MAX_BYTES = 2_000_000
 
 
 class Exported(NamedTuple):
@@ -46,12 +45,6 @@ def _check_destination(checkpoint: Path, out: Path) -> None:
         )
 
 
-def _check_size(size: int, *, int8: bool) -> None:
-    if size > MAX_BYTES:
-        remedy = "train a smaller policy" if int8 else "export it with --int8, or train a smaller policy"
-        raise InputError(f"the brain would take {size:,} bytes, over the limit of {MAX_BYTES:,}: {remedy}")
-
-
 def check_positions(loaded: LoadedPolicy, count: int = parity.POSITIONS) -> tuple[Views, parity.Outputs]:
     """Positions over all presets and the policy's own rules, with what the torch policy gives for them."""
     views = real_positions(tuple(dict.fromkeys([*map(Rules.of, PRESETS), *loaded.rules])), count)
@@ -66,7 +59,7 @@ def build_brain(loaded: LoadedPolicy, *, int8: bool = False) -> tuple[bytes, par
     if int8:
         round_weights(model.graph)
         content = sealed(model, metadata_of(loaded, int8=True))
-    _check_size(len(content), int8=int8)
+    check_size(len(content), int8=int8)
     onnx.checker.check_model(content)
 
     views, expected = check_positions(loaded)

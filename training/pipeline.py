@@ -11,6 +11,8 @@ from ..env import InputError
 from ..env.seeds import derive_seed
 from ..evaluation import evaluate
 from ..evaluation.workers import available_cores
+from ..models.architecture import Architecture
+from ..models.weights import read_checkpoint
 from ..players import load_player
 from .cluster import LOCAL
 from .demonstrations import Demonstrations, load_demonstrations
@@ -39,6 +41,7 @@ def train(recipe: Recipe, out: str | os.PathLike[str]) -> dict[str, Any]:
         KeyboardInterrupt: Ctrl-C or SIGTERM came, and the run was saved.
     """
     _check_machine(recipe)
+    _check_size(recipe)
     folder, interrupts = RunFolder(Path(out).expanduser()), Interrupts()
     try:
         with interrupts.caught(), folder.locked():
@@ -59,6 +62,13 @@ def _check_machine(recipe: Recipe) -> None:
         pick_device(recipe.device)
         if (recipe.workers or 1) > available_cores():
             raise InputError(f"`workers` is {recipe.workers}, but this machine has {available_cores()} CPUs")
+
+
+def _check_size(recipe: Recipe) -> None:
+    from ..export.size import needs_int8  # slow to import, and workers never need it
+
+    if not recipe.init_from and needs_int8(Architecture(**recipe.policy.model_dump())):
+        log.warning("`policy` is too large for a float32 brain, so brain.onnx will have int8 weights")
 
 
 def fit(
@@ -96,10 +106,11 @@ def fit(
 def _export_and_benchmark(
     recipe: Recipe, folder: RunFolder, demonstrations: Demonstrations | None, summary: dict[str, Any]
 ) -> dict[str, Any]:
-    from ..export import export_brain  # slow to import, and workers never need it
+    from ..export import export_brain
+    from ..export.size import needs_int8
 
     log.info("Exporting the brain, then playing it against Tree")
-    export_brain(folder.path, folder.path / BRAIN)
+    export_brain(folder.path, folder.path / BRAIN, int8=needs_int8(read_checkpoint(folder.path).policy_size))
     brain = load_player(folder.path / BRAIN)
     seed = derive_seed("benchmark", recipe.seed) % 10**9  # short enough to type, and never a training seed
     report = (

@@ -17,6 +17,8 @@ from belote_rl.env import PRESETS, InputError, Rules
 from belote_rl.env.deals import Deals
 from belote_rl.env.kernels.actions import PASS
 from belote_rl.evaluation import evaluate
+from belote_rl.export.size import expected_bytes
+from belote_rl.models.architecture import Architecture
 from belote_rl.models.weights import checkpoint_path, checkpoints_of, group, read_checkpoint
 from belote_rl.training import TrainingError, lessons, train
 from belote_rl.training.errors import Interrupted, WorkerLostError
@@ -174,6 +176,24 @@ def test_a_full_disk_stops_the_run_and_leaves_the_last_checkpoint_whole(tiny, tm
         train(tiny(**EVERY_ITERATION), tmp_path)
     assert read_checkpoint(tmp_path).training["deals"] == 128
     assert not list(tmp_path.rglob("*.partial"))
+
+
+def test_a_policy_too_large_to_export_is_refused_before_it_is_trained(tiny, tmp_path):
+    with pytest.raises(InputError, match="`policy` is too large"):
+        train(tiny(policy={"suit_width": 512, "general_width": 512}), tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.slow
+def test_a_policy_too_large_for_float32_ends_as_an_int8_brain(tiny, tmp_path):
+    size = {"suit_width": 192, "general_width": 256, "blocks": 2}
+    train(tiny(policy=size, deals=64), tmp_path)
+    assert json.loads((tmp_path / "brain.json").read_text())["weights"] == "int8"
+    assert (
+        0
+        < expected_bytes(Architecture(**size), int8=True) - (tmp_path / "brain.onnx").stat().st_size
+        < 50_000
+    )
 
 
 def test_a_collapse_is_reported_once_and_for_its_own_rules():

@@ -1,0 +1,41 @@
+"""The limit on a brain's size, and whether a policy will meet it."""
+
+import torch
+
+from ..env import InputError
+from ..models.architecture import Architecture
+from ..models.networks import Policy
+from .storage import SMALLEST_MATRIX
+
+MAX_BYTES = 2_000_000
+GRAPH_BYTES, TENSOR_BYTES = 175_000, 250  # a little more than the encoder, and each weight's nodes, take
+FLOAT_BYTES = 4
+
+
+def check_size(size: int, *, int8: bool) -> None:
+    if size > MAX_BYTES:
+        remedy = "train a smaller policy" if int8 else "export it with --int8, or train a smaller policy"
+        raise InputError(f"the brain would take {size:,} bytes, over the limit of {MAX_BYTES:,}: {remedy}")
+
+
+def _stored_bytes(weight: torch.Tensor, *, int8: bool) -> int:
+    if int8 and weight.ndim == 2 and weight.numel() >= SMALLEST_MATRIX:
+        return weight.numel() + FLOAT_BYTES * sum(weight.shape)
+    return FLOAT_BYTES * weight.numel()
+
+
+def expected_bytes(size: Architecture, *, int8: bool) -> int:
+    """A close upper bound on the brain of a policy that has yet to be trained."""
+    with torch.device("meta"):
+        weights = Policy(size).parameters()
+    return GRAPH_BYTES + sum(TENSOR_BYTES + _stored_bytes(weight, int8=int8) for weight in weights)
+
+
+def needs_int8(size: Architecture) -> bool:
+    """Whether this policy's brain fits only with int8 weights. It is an error if it does not fit at all."""
+    if (least := expected_bytes(size, int8=True)) > MAX_BYTES:
+        raise InputError(
+            f"`policy` is too large: even with int8 weights its brain would take about {least:,} bytes, "
+            f"over the limit of {MAX_BYTES:,}"
+        )
+    return expected_bytes(size, int8=False) > MAX_BYTES

@@ -1,0 +1,25 @@
+import pytest
+
+from belote_rl.configs.loading import load_recipe, shipped_recipes
+from belote_rl.env import InputError
+from belote_rl.export.size import expected_bytes, needs_int8
+from belote_rl.models.architecture import Architecture
+from belote_rl.models.weights import read_checkpoint
+from belote_rl.players.loading import NEURAL_BRAIN
+from belote_rl.training.job import NEURAL_WEIGHTS
+
+
+@pytest.mark.parametrize("name", shipped_recipes())
+def test_every_shipped_recipe_fits_in_float32(name):
+    assert not needs_int8(Architecture(**load_recipe(name).policy.model_dump()))
+
+
+def test_the_expected_size_is_just_above_the_true_one():
+    expected = expected_bytes(read_checkpoint(NEURAL_WEIGHTS).policy_size, int8=False)
+    assert 0 < expected - NEURAL_BRAIN.stat().st_size < 30_000
+
+
+def test_a_larger_policy_needs_int8_and_a_huge_one_is_refused():
+    assert needs_int8(Architecture(256, 256, 2))
+    with pytest.raises(InputError, match="`policy` is too large"):
+        needs_int8(Architecture(1024, 2048, 16))
