@@ -53,7 +53,7 @@ def matrix_rate() -> float:
 def operations_per_deal(recipe: Recipe, state: State) -> float:
     """Counted on one whole iteration of a single worker."""
     worker = Worker(Job(recipe, load_guests(recipe), None), state)
-    plan = plan_iteration(recipe, state.iteration, state.deals, state.seconds)
+    plan = plan_iteration(recipe, state.iteration, max(state.deals - recipe.ppo.batch_deals, 0), 0)
     with FlopCounterMode(display=False) as counter:
         worker.step(plan)
     return counter.get_total_flops() / plan.deals
