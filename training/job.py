@@ -3,7 +3,7 @@
 import dataclasses
 from pathlib import Path
 
-from ..configs.schema import SNAPSHOT, Guest, Recipe
+from ..configs.schema import SNAPSHOT, Guest, Network, Recipe
 from ..env import InputError
 from ..models.architecture import Architecture
 from ..models.weights import Arrays, Checkpoint, read_checkpoint
@@ -13,6 +13,10 @@ from .demonstrations import Scripts
 from .seating import guests_of
 
 NEURAL_WEIGHTS = NEURAL_BRAIN.with_suffix(".safetensors")
+
+
+def architecture_of(network: Network) -> Architecture:
+    return Architecture(**network.model_dump())
 
 
 @dataclasses.dataclass(frozen=True)
@@ -26,9 +30,7 @@ class Job:
     @property
     def sizes(self) -> tuple[Architecture, Architecture]:
         """Of the policy and the critic."""
-        return Architecture(**self.recipe.policy.model_dump()), Architecture(
-            **self.recipe.critic.model_dump()
-        )
+        return architecture_of(self.recipe.policy), architecture_of(self.recipe.critic)
 
 
 @dataclasses.dataclass(frozen=True)

@@ -11,14 +11,13 @@ from ..env import InputError
 from ..env.seeds import derive_seed
 from ..evaluation import evaluate
 from ..evaluation.workers import available_cores
-from ..models.architecture import Architecture
 from ..models.weights import read_checkpoint
 from ..players import load_player
 from .cluster import LOCAL
 from .demonstrations import Demonstrations, load_demonstrations
 from .errors import TrainingError
 from .interrupts import Interrupts
-from .job import Job, State, load_guests, read_start, with_sizes_of
+from .job import Job, State, architecture_of, load_guests, read_start, with_sizes_of
 from .monitor import monitoring
 from .ray_team import ray_team
 from .run_folder import BRAIN, REPORT, TENSORBOARD, RunFolder
@@ -67,7 +66,7 @@ def _check_machine(recipe: Recipe) -> None:
 def _check_size(recipe: Recipe) -> None:
     from ..export.size import needs_int8  # slow to import, and workers never need it
 
-    if not recipe.init_from and needs_int8(Architecture(**recipe.policy.model_dump())):
+    if not recipe.init_from and needs_int8(architecture_of(recipe.policy)):
         log.warning("`policy` is too large for a float32 brain, so brain.onnx will have int8 weights")
 
 
