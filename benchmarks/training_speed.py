@@ -3,6 +3,7 @@
 python benchmarks/training_speed.py --rounds 3
 
 One worker and two take turns on the same number of deals, and the median round of each is shown.
+Each run's first second or so is left out: it goes on touching fresh memory, which a real run does once.
 """
 
 import tempfile
@@ -27,6 +28,7 @@ from belote_rl.training.schedule import plan_iteration
 from belote_rl.training.worker import Worker, tune_process
 
 PHASES = ("rollout", "advantages", "gradients", "averaging", "optimiser")
+SPEED = "speed/deals_per_second"
 MATRIX = 1024
 GIGA = 1e9
 PROJECTED_WORKERS = (16, 256)
@@ -36,8 +38,7 @@ HOP_SECONDS, BYTES_PER_SECOND = 1e-4, 1.25e9  # assumed: a 10 Gbit/s network
 class Timing(NamedTuple):
     deals_per_second: float
     phases: dict[str, float]  # seconds in each iteration
-    operations_per_deal: float  # floating-point operations in matrix products
-    gradient_bytes: int
+    state: State  # at the end
 
 
 def matrix_rate() -> float:
@@ -51,7 +52,7 @@ def matrix_rate() -> float:
 
 
 def operations_per_deal(recipe: Recipe, state: State) -> float:
-    """Counted on one whole iteration of a single worker."""
+    """Floating-point operations in matrix products, counted on one whole iteration of a single worker."""
     worker = Worker(Job(recipe, load_guests(recipe), None), state)
     plan = plan_iteration(recipe, state.iteration, max(state.deals - recipe.ppo.batch_deals, 0), 0)
     with FlopCounterMode(display=False) as counter:
@@ -59,20 +60,26 @@ def operations_per_deal(recipe: Recipe, state: State) -> float:
     return counter.get_total_flops() / plan.deals
 
 
+def gradient_bytes(state: State) -> int:
+    return sum(array.nbytes for name in ("policy", "critic") for array in group(state.arrays, name).values())
+
+
 def timed_run(recipe: Recipe) -> Timing:
     with tempfile.TemporaryDirectory() as scratch:
         folder = RunFolder(Path(scratch))
         with folder.locked():
-            summary = fit(recipe, folder, Interrupts())
+            fit(recipe, folder, Interrupts())
         board = EventAccumulator(str(folder.path / TENSORBOARD)).Reload()
-        phases = {
-            name: float(np.mean([row.value for row in board.Scalars(f"time/{name}")])) for name in PHASES
-        }
         state = State.of(read_checkpoint(folder.path))
-    gradient = sum(
-        array.nbytes for name in ("policy", "critic") for array in group(state.arrays, name).values()
-    )
-    return Timing(summary["deals"] / summary["seconds"], phases, operations_per_deal(recipe, state), gradient)
+
+    def after_first(tag: str) -> np.ndarray:
+        return np.array([event.value for event in board.Scalars(tag)[1:]])
+
+    deals = np.diff([event.step for event in board.Scalars(SPEED)])
+    if not len(deals):
+        raise typer.BadParameter("too few to time", param_hint="--deals")
+    phases = {name: float(np.average(after_first(f"time/{name}"), weights=deals)) for name in PHASES}
+    return Timing(deals.sum() / (deals / after_first(SPEED)).sum(), phases, state)
 
 
 def projected_rate(two: Timing, recipe: Recipe, workers: int, batch: int) -> float:
@@ -81,7 +88,7 @@ def projected_rate(two: Timing, recipe: Recipe, workers: int, batch: int) -> flo
     per_deal = 2 * (spent["rollout"] + spent["advantages"] + spent["gradients"]) / recipe.ppo.batch_deals
     tree_depth = np.log2(workers)
     hops = 2 * (workers - 1) + 2 * tree_depth  # a ring for the gradient, then a tree for each network
-    link = hops * HOP_SECONDS + (2 + tree_depth) * two.gradient_bytes / BYTES_PER_SECOND
+    link = hops * HOP_SECONDS + (2 + tree_depth) * gradient_bytes(two.state) / BYTES_PER_SECOND
     fixed = spent["averaging"] + spent["optimiser"] + recipe.ppo.steps * link
     return batch / (per_deal * batch / workers + fixed)
 
@@ -95,12 +102,13 @@ def main(
     tune_process()
     peak = matrix_rate()
     print(f"One core multiplies matrices at {peak / GIGA:.0f} GFLOP/s")
-    overrides = dict(map(parse_override, settings or ())) | {"deals": deals}
+    overrides = dict(map(parse_override, settings or ())) | {"deals": deals, "checkpoints.pairs": 2}
     recipes = [load_recipe(recipe, overrides | {"workers": workers}) for workers in (1, 2)]
     turns = [[timed_run(each) for each in recipes] for _ in range(rounds)]
     timings = [sorted(runs)[rounds // 2] for runs in zip(*turns, strict=True)]
+    operations = operations_per_deal(recipes[0], timings[0].state)
     for workers, timing in enumerate(timings, start=1):
-        rate = timing.deals_per_second * timing.operations_per_deal
+        rate = timing.deals_per_second * operations
         print(
             f"{workers} worker(s): {timing.deals_per_second:,.0f} deals/s, {rate / GIGA:.0f} GFLOP/s, "
             f"{rate / (workers * peak):.0%} of the matrix-multiply rate; ms an iteration: "
@@ -109,7 +117,7 @@ def main(
     gain = timings[1].deals_per_second / timings[0].deals_per_second
     by_round = ", ".join(f"{two.deals_per_second / one.deals_per_second:.2f}" for one, two in turns)
     print(f"Two workers are {gain:.2f} times as fast as one (round by round: {by_round})")
-    print(f"The gradient is {timings[0].gradient_bytes / 1e6:.2f} MB")
+    print(f"The gradient is {gradient_bytes(timings[0].state) / 1e6:.2f} MB")
     for workers in PROJECTED_WORKERS:
         batch = recipes[1].ppo.batch_deals
         for size in (batch, batch * workers // 2):
