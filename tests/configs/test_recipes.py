@@ -1,10 +1,11 @@
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from belote_rl.configs import load_recipe
-from belote_rl.configs.loading import known_keys, parse_override, shipped_recipes
+from belote_rl.configs.loading import flatten, known_keys, parse_override, shipped_recipes
 from belote_rl.env import InputError, Rules
 
 RECIPE = 'rules = ["coinche", { preset = "classique", rounding = true }]\ndeals = 500\n[ppo]\nclip = 0.1\n'
@@ -18,6 +19,12 @@ def quick(*settings):
 def test_shipped_recipes_load_and_survive_being_stored(name):
     recipe = load_recipe(name)
     assert type(recipe).model_validate(recipe.model_dump()) == recipe
+
+
+def test_a_recipe_of_the_first_release_keeps_every_value():
+    path = Path(__file__).parent / "fixtures" / "recipe-1.toml"
+    written, read = flatten(tomllib.loads(path.read_text())), flatten(load_recipe(path).model_dump())
+    assert {key: read[key] for key in written} == written
 
 
 def test_quick_trains_classique_for_two_minutes():
