@@ -38,6 +38,11 @@ def test_the_brain_its_weights_and_its_recipe_belong_together(neural):
         assert weights.probabilities(view) == pytest.approx(neural.probabilities(view), abs=1e-4)
 
 
+@pytest.mark.parametrize("path", [NEURAL_BRAIN, NEURAL_WEIGHTS], ids=["brain", "weights"])
+def test_each_file_is_at_most_two_megabytes(path):
+    assert path.stat().st_size <= 2_000_000
+
+
 @pytest.mark.parametrize("rules", PRESETS)
 def test_renaming_the_suits_only_renames_its_probabilities(neural, rules):
     suits = dict(zip("SHDC", "DSCH", strict=True))

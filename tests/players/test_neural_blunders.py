@@ -34,7 +34,11 @@ BLUNDERS = {
     ),
 }
 # A new brain that gets one of these right fails the test, so that this list and the model card stay true.
-STILL_MADE = ("bids 130 on two trumps with a silent partner", "gives the dearer of two equal cards")
+STILL_MADE = (
+    "throws a king on a lost trick",
+    "bids 130 on two trumps with a silent partner",
+    "gives the dearer of two equal cards",
+)
 
 
 @pytest.mark.parametrize("name", BLUNDERS)

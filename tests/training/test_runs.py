@@ -23,6 +23,7 @@ from belote_rl.models.weights import checkpoint_path, checkpoints_of, group, rea
 from belote_rl.training import TrainingError, lessons, train
 from belote_rl.training.errors import Interrupted, WorkerLostError
 from belote_rl.training.health import CollapseWatch, measure_deals
+from belote_rl.training.job import NEURAL_WEIGHTS
 from belote_rl.training.meter import Meter
 from belote_rl.training.run_folder import RunFolder
 from belote_rl.training.team import LocalTeam
@@ -219,6 +220,16 @@ def test_init_from_takes_the_weights_and_their_size_to_house_rules(tiny, run, un
     for name, array in group(start.arrays, "policy").items():
         assert np.allclose(array, end.arrays[f"policy.{name}"], atol=1e-5)
     assert run(recipe, tmp_path)["resumed_from_deals"] == 8
+
+
+def test_the_shipped_weights_start_a_run_with_both_networks(tiny, run, tmp_path):
+    run(tiny(init_from="neural", deals=8, ppo__learning_rate=1e-7), tmp_path)
+    end = read_checkpoint(tmp_path).arrays
+    start = read_checkpoint(NEURAL_WEIGHTS).arrays
+    assert {name.partition(".")[0] for name in start} == {"policy", "critic"}
+    for name, array in start.items():
+        assert end[name].dtype == np.float32
+        assert np.allclose(array, end[name], atol=1e-5)
 
 
 @pytest.mark.parametrize(
