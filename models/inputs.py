@@ -44,10 +44,23 @@ def _widen(rows: np.ndarray, start: int, factors: np.ndarray, out: np.ndarray, a
                 target[index] = source[index] * factors[index]
 
 
+@kernel
+def _widen_to_bfloat16(rows: np.ndarray, start: int, factors: np.ndarray, out: np.ndarray, at: int) -> None:
+    """The same into int16. A bfloat16 is the upper half of a float32, rounded to the nearest even."""
+    size = len(factors)
+    for row in range(len(rows)):
+        for group in range(len(out)):
+            source, target = rows[row, start + group * size :], out[group, row, at:]
+            for index in range(size):
+                bits = np.float32(source[index] * factors[index]).view(np.int32)
+                target[index] = (bits + 0x7FFF + (bits >> 16 & 1)) >> 16
+
+
 def _scale_groups(rows: Tensor, start: int, factors: Tensor, out: Tensor, at: int) -> None:
     """Scale `len(out)` groups of bytes from column `start` of each row into `out[group, row, at:]`."""
     if rows.is_cpu:  # torch converts bytes one at a time on a CPU, which costs a tenth of training
-        _widen(rows.contiguous().numpy(), start, factors.numpy(), out.numpy(), at)
+        widen, target = (_widen, out) if out.itemsize == 4 else (_widen_to_bfloat16, out.view(torch.int16))
+        widen(rows.contiguous().numpy(), start, factors.numpy(), target.numpy(), at)
     else:
         groups = rows[:, start : start + len(out) * len(factors)].unflatten(1, (len(out), len(factors)))
         torch.mul(groups.transpose(0, 1), factors, out=out[:, :, at : at + len(factors)])
@@ -97,11 +110,11 @@ class Inputs(nn.Module):
         dtype: torch.dtype,
     ) -> Tensor:
         count, at = len(sources[0]), 0
-        out = factors.new_empty((*shape, len(factors)), dtype=torch.float32 if factors.is_cpu else dtype)
+        out = factors.new_empty((*shape, len(factors)), dtype=dtype)
         if count < shape[1]:
             out[:, count:] = 0
         filled = out if factors.is_cpu else out[:, :count]  # the kernel is quickest on a whole array
         for span in spans:
             _scale_groups(sources[span.source], span.start, factors[at : at + span.size], filled, at)
             at += span.size
-        return out.to(dtype)
+        return out

@@ -1,8 +1,5 @@
 """Our own policy and critic networks. They are built and called as a user's are."""
 
-import contextlib
-from typing import Any
-
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -26,7 +23,7 @@ from ..env.engine import (
 from .inputs import offset_of
 from .spec import TRANSFORMER_KIND, NetworkSpec
 from .transformer import TransformerTrunk
-from .trunk import Readout, Trunk, zero_linear
+from .trunk import Readout, Trunk, in_float32, zero_linear
 
 PLAIN_CALLS = TAKE - PASS  # pass, coinche, surcoinche
 SUITLESS = DENOMINATIONS - SUITS
@@ -39,12 +36,6 @@ def _trunk(spec: NetworkSpec, suit_features: int, general_features: int) -> nn.M
     if spec.observation > 1:  # so that a rule or a score that training never met changes nothing
         trunk.general_input.weight.data[:, -layout.CONTEXT.itemsize :] = 0
     return trunk
-
-
-def _in_float32(like: Tensor) -> Any:
-    """Heads are small, their rows vary in number and their rounding shows, so they stay out of bfloat16."""
-    reduced = like.dtype != torch.float32 and not like.is_meta
-    return torch.autocast(like.device.type, enabled=False) if reduced else contextlib.nullcontext()
 
 
 def _level_basis() -> Tensor:
@@ -93,14 +84,13 @@ class PolicyNetwork(nn.Module):
         by_suit = suits.transpose(0, 1)
         is_trump = by_suit[:, calls:, IS_TRUMP : IS_TRUMP + 1] > 0
         by_suit, general = self.trunk(by_suit, general)
-        with _in_float32(suits):
-            by_suit, general = by_suit.float(), general.float()
+        readouts = {"marks": self.estimate, **self.extras} if torch.is_grad_enabled() else {}
+        heads = {name: readout(by_suit, general) for name, readout in readouts.items()}
+        with in_float32(suits):
             bidding, playing = by_suit.split([calls, len(general) - calls], dim=1)
-            readouts = {"marks": self.estimate, **self.extras} if torch.is_grad_enabled() else {}
-            return {
-                "calls": self._calls_among(moves, bidding, general[:calls]),
-                "cards": self._cards(playing, is_trump),
-            } | {name: readout(by_suit, general) for name, readout in readouts.items()}
+            heads["calls"] = self._calls_among(moves, bidding.float(), general[:calls].float())
+            heads["cards"] = self._cards(playing.float(), is_trump)
+        return heads
 
     def _calls_among(self, moves: Tensor, suits: Tensor, general: Tensor) -> Tensor:
         if not len(general):
@@ -132,6 +122,4 @@ class CriticNetwork(nn.Module):
 
     def forward(self, suits: Tensor, general: Tensor) -> Tensor:
         trunk = self.trunk.summed if isinstance(self.trunk, Trunk) else self.trunk
-        by_suit, general = trunk(suits.transpose(0, 1), general)
-        with _in_float32(suits):
-            return self.value(by_suit.float(), general.float())
+        return self.value(*trunk(suits.transpose(0, 1), general))

@@ -6,19 +6,21 @@ therefore reorders the outputs and changes nothing else, and what is learnt in o
 There is no layer norm: at these widths it costs a fifth of the time on a CPU, and Muon trains well without.
 """
 
+import contextlib
 from collections.abc import Callable, Iterable
-from typing import cast
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
 
+from .pooling import add_to_suits, sum_suits
 from .spec import NetworkSpec
 
 POOL_SCALE = 0.5
 
 
 def _pool(suits: Tensor) -> Tensor:
-    return suits.sum(0).mul_(POOL_SCALE)
+    return sum_suits(suits) * POOL_SCALE
 
 
 def _add_product(base: Tensor, inputs: Tensor, layer: nn.Linear) -> Tensor:
@@ -43,14 +45,14 @@ class Exchange(nn.Module):
 
     def summed(self, suits: Tensor, general: Tensor) -> tuple[Tensor, Tensor]:
         """The same with the suits added up, before their last layer, which then has a quarter of the rows."""
-        total = suits.sum(0)
+        total = sum_suits(suits)
         each, shared = self._hidden(suits, total * POOL_SCALE, general)
-        total = _add_product(total, each.sum(0), self.suit_out)
+        total = _add_product(total, sum_suits(each), self.suit_out)
         return total[None], _add_product(general, shared, self.general_out)
 
     def _hidden(self, suits: Tensor, pooled: Tensor, general: Tensor) -> tuple[Tensor, Tensor]:
         shared = self.gather(torch.cat([general, pooled], dim=1)).relu_()
-        return self.suit_in(suits).add_(self.spread(shared)).relu_(), shared
+        return add_to_suits(self.suit_in(suits), self.spread(shared)).relu_(), shared
 
 
 class Trunk(nn.Module):
@@ -74,7 +76,7 @@ class Trunk(nn.Module):
 
     def _through(self, blocks: Iterable[Callable], suits: Tensor, general: Tensor) -> tuple[Tensor, Tensor]:
         general = self.general_input(general).relu_()
-        suits = self.suit_input(suits).add_(self.brief(general)).relu_()
+        suits = add_to_suits(self.suit_input(suits), self.brief(general)).relu_()
         for block in blocks:
             suits, general = block(suits, general)
         return suits, general
@@ -89,7 +91,15 @@ class Readout(nn.Module):
         self.head = zero_linear(size.suit_width, outputs)
 
     def forward(self, suits: Tensor, general: Tensor) -> Tensor:
-        return self.head(self.hidden(torch.cat([general, _pool(suits)], dim=1)).relu_())
+        hidden = self.hidden(torch.cat([general, _pool(suits)], dim=1)).relu_()
+        with in_float32(hidden):
+            return self.head(hidden.float())
+
+
+def in_float32(like: Tensor) -> Any:
+    """Heads are small, their rows vary in number and their rounding shows, so they stay out of bfloat16."""
+    reduced = like.dtype != torch.float32 and not like.is_meta
+    return torch.autocast(like.device.type, enabled=False) if reduced else contextlib.nullcontext()
 
 
 def zero_linear(inputs: int, outputs: int) -> nn.Linear:
