@@ -70,6 +70,13 @@ def chances_gained(tables: PublicStates, out: np.ndarray) -> None:
 
 
 @kernel
+def _useful(table: PublicState, team: int) -> int:
+    """A team's marks up to the target. Counting the rest would put a price on a coinche at match point."""
+    target = table.rules.match_points
+    return min(table.marks[team], max(target - table.scores[team], 0)) if target else table.marks[team]
+
+
+@kernel
 def rewards_in_marks(tables: PublicStates, out: np.ndarray) -> None:
     """Team 0's `chance_gained`, scaled to be about its lead in marks while the match is long and open.
 
@@ -77,12 +84,12 @@ def rewards_in_marks(tables: PublicStates, out: np.ndarray) -> None:
     """
     for row in range(len(tables)):
         table = tables[row]
-        out[row] = lead = table.marks[0] - table.marks[1]
+        out[row] = table.marks[0] - table.marks[1]
         if in_match(table):
             standing, deals = _standing(table, table.scores[0], table.scores[1], table.deals_left)
             density = max(math.exp(-(standing**2) / 2) / math.sqrt(2 * math.pi), LEAST_DENSITY)
             scaled = chance_gained(table) * pace(table)[1] * math.sqrt(deals) / density
-            out[row] = (1 - MARKS_SHARE) * scaled + MARKS_SHARE * lead
+            out[row] = (1 - MARKS_SHARE) * scaled + MARKS_SHARE * (_useful(table, 0) - _useful(table, 1))
 
 
 @kernel

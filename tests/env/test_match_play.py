@@ -23,6 +23,12 @@ def test_a_lost_match_is_lost_by_any_margin():
     assert gain(contree, (1900, 1900), (250, 150))[0] == 0.5
 
 
+def test_marks_past_the_target_earn_no_reward():
+    contree = Rules("contree")
+    assert gain(contree, (500, 1900), (0, 200))[1] == gain(contree, (500, 1900), (0, 800))[1] < 0
+    assert gain(contree, (1900, 500), (200, 0))[1] == gain(contree, (1900, 500), (800, 0))[1] > 0
+
+
 def test_the_last_deal_of_sixteen_decides():
     rules = Rules("klaverjas-amsterdam")
     won, lost = gain(rules, (1500, 1400), (32, 130), 1)[0], gain(rules, (1500, 1400), (30, 132), 1)[0]
