@@ -122,6 +122,8 @@ class Ppo(Section):
     """The pull of calls toward the prior, which keeps rare calls alive. A tenth is left at the end."""
     card_prior: Weight = 0.0
     """The pull of cards toward an even choice, so that no legal card goes untried. It falls likewise."""
+    ending_weight: Weight = 0.0
+    """The pull of trick 7 toward the card that gains most on the true deal, played out exactly."""
     capot_nudge: Weight = 0.0
     """The pull toward capot on hands with seven likely tricks. It falls likewise."""
     estimate_weight: Weight = 0.1

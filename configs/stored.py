@@ -29,9 +29,8 @@ FIRST_NEURAL = "neural@1"  # what `neural` meant in the first release, whose run
 # For each key that the first release lacked, the value under which a run behaves as it did without it.
 BEFORE_THE_KEY: dict[str, Any] = {
     **dict.fromkeys(("inherit", "grow"), False),
-    **dict.fromkeys(
-        ("house_rules", "match_starts", "odd_auctions", "ppo.final_shaping", "ppo.card_prior"), 0.0
-    ),
+    **dict.fromkeys(("house_rules", "match_starts", "odd_auctions"), 0.0),
+    **dict.fromkeys(("ppo.final_shaping", "ppo.card_prior", "ppo.ending_weight"), 0.0),
     **flatten({name: {"kind": "suits", "options": {}, "heads": {}} for name in ("policy", "critic")}),
     **flatten({"teacher": {"player": None, "warm_start": 1.0, "weight": 0.0}}),
     "export": True,

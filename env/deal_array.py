@@ -80,6 +80,11 @@ class DealArray:
     def __len__(self) -> int:
         return len(self.tables)
 
+    def take(self, rows: np.ndarray) -> "DealArray":
+        """Copies of the deals at these indices, or where this mask is true."""
+        rows = np.arange(len(self))[rows]  # `take` copies whole records, and indexing each field apart
+        return DealArray(self.tables.take(rows), self.secrets.take(rows), self.rules)
+
     def put(self, rows: np.ndarray | slice, other: "DealArray") -> None:
         """Replace these rows by the deals of `other`."""
         for mine, theirs in ((self.tables, other.tables), (self.secrets, other.secrets)):

@@ -20,7 +20,7 @@ from ...env.engine import (
     winning_cards,
 )
 from ...env.view import ViewArray
-from .sources import Positions, flags_of, joined, met_by_tree, taken, views_of
+from .sources import Positions, flags_of, joined, met_by_tree, views_of
 
 LAST_TO_TRICK_SEVEN = CARDS - SEATS - 1  # cards played by then
 OPTIONS = 2  # the cards left in the hand
@@ -45,7 +45,7 @@ def _layouts(deals: DealArray) -> tuple[DealArray, np.ndarray]:
             if all(not layout[seat] & ~allowed[seat] for seat in others):
                 rows.append(row)
                 hands.append(layout)
-    layouts = taken(deals, np.array(rows))
+    layouts = deals.take(np.array(rows))
     layouts.secrets["hands"] = hands
     return layouts, np.array(rows)
 
@@ -57,9 +57,9 @@ def _lead_range(deals: DealArray, teams: np.ndarray) -> tuple[np.ndarray, np.nda
     while len(deals):
         rows = deals.open_rows()
         over = np.setdiff1d(np.arange(len(deals)), rows)
-        ended.append((taken(deals, over), origins[over]))
+        ended.append((deals.take(over), origins[over]))
         parents, moves = np.nonzero(deals.views(rows).legal())
-        deals, origins = taken(deals, rows[parents]), origins[rows[parents]]
+        deals, origins = deals.take(rows[parents]), origins[rows[parents]]
         deals.play(np.arange(len(deals)), moves)
     marks = joined([part for part, _ in ended]).tables["marks"]
     origins = np.concatenate([part for _, part in ended])
@@ -72,7 +72,7 @@ def _lead_range(deals: DealArray, teams: np.ndarray) -> tuple[np.ndarray, np.nda
 def _gains(deals: DealArray, cards: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each (n, 2): the least and the most, over layouts, that each card is sure to gain on the other."""
     layouts, rows = _layouts(deals)
-    twice = taken(layouts, np.repeat(np.arange(len(rows)), OPTIONS))
+    twice = layouts.take(np.repeat(np.arange(len(rows)), OPTIONS))
     teams = twice.tables["seat"] % TEAMS
     twice.play(np.arange(len(twice)), cards[rows].ravel())
     worst, best = (each.reshape(-1, OPTIONS) for each in _lead_range(twice, teams))

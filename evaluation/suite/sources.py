@@ -27,12 +27,7 @@ class Positions(NamedTuple):
 
     def take(self, rows: np.ndarray) -> "Positions":
         answers = (None if each is None else each[rows] for each in (self.right, self.marks))
-        return Positions(taken(self.deals, rows), *answers)
-
-
-def taken(deals: DealArray, rows: np.ndarray) -> DealArray:
-    """Copies of the deals at these indices, or where this mask is true."""
-    return DealArray(deals.tables[rows], deals.secrets[rows], deals.rules)
+        return Positions(self.deals.take(rows), *answers)
 
 
 def joined(parts: Sequence[DealArray]) -> DealArray:
@@ -83,4 +78,4 @@ def met_by_tree(
         views = deals.views(rows)
         stopped[rows] = found = wanted(views)
         deals.play(rows[~found], act(tree, views)[~found], play_forced=False)
-    return taken(deals, stopped)
+    return deals.take(stopped)

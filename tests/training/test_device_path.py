@@ -44,6 +44,7 @@ def test_an_iteration_seldom_waits_for_the_device():
 def test_the_number_of_threads_changes_nothing(tiny, monkeypatch):
     monkeypatch.setattr(threads, "SMALLEST_PART", 4)
     extras = {"house_rules": 0.3, "match_starts": 0.5, "odd_auctions": 0.2, "reward": "match"}
+    extras["ppo__ending_weight"] = 0.2
     recipe = tiny(rules="all", opponents=[{"player": "tree", "share": 0.3}], ppo__capot_nudge=0.4, **extras)
     workers = [Worker(Job.of(recipe), State({}), threads=count) for count in (1, 3)]
     assert len({checksum(worker.step(plan_iteration(recipe, 0, 0, 0)).arrays) for worker in workers}) == 1

@@ -134,7 +134,7 @@ class Worker:
     ) -> Experience | None:
         recipe, teacher = self._recipe, self._job.teacher if plan.teacher_weight else None
         deals = starting_deals(recipe, numbers, plan, rng, self._threads)
-        cast = Cast(self._learner.policy, calls_of(recipe), fixed_players, teacher)
+        cast = Cast(self._learner.policy, calls_of(recipe), fixed_players, self._learner.reward, teacher)
         return Rollout(deals, cast, recipe, plan, rng, self._threads).play()
 
     def _take_snapshot(self, plan: Plan) -> Arrays:

@@ -29,6 +29,7 @@ class Targets(NamedTuple):
     """For each of n decisions, from the mover's side. Points are in units of `POINTS_SCALE`."""
 
     advantage: Tensor  # (n,), normalised
+    card_gains: Tensor  # as in `Decisions`, on the scale of `advantage`
     value: Tensor  # (n, 2): what the critic should have said
     value_weight: Tensor  # (n, 2): how much each of its errors counts
     marks: Tensor  # (n, 2): for the mover's team and the other
@@ -94,8 +95,10 @@ def targets_of(experience: Experience, values: Tensor, reward: Reward, ppo: Ppo,
     lead, total = results[:, 2:].index_select(0, decisions.deal).unbind(1)
     # Where the reward is the lead in marks, its return is a far steadier target than the lead itself.
     lead = near[:, REWARD] if reward is lead_in_marks else sign[:, 0] * lead
+    spread = torch.maximum(spread_by_kind(advantage, kind), floor)
     return Targets(
-        advantage=advantage / torch.maximum(spread_by_kind(advantage, kind), floor),
+        advantage=advantage / spread,
+        card_gains=decisions.card_gains / (POINTS_SCALE * spread[:, None]),
         value=far,
         value_weight=torch.stack([weight, CARD_POINTS_WEIGHT * finished], dim=1),
         marks=torch.stack([total + lead, total - lead], dim=1) / 2,

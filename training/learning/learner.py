@@ -70,7 +70,7 @@ class Learner:
         policy, critic = fresh_networks(recipe)
         self.policy, self.critic = policy.to(device), critic.to(device)
         self._networks = {"policy": self.policy, "critic": self.critic}
-        self._reward, self._extra_losses = load_reward(recipe.reward), ExtraLosses(recipe.losses)
+        self.reward, self._extra_losses = load_reward(recipe.reward), ExtraLosses(recipe.losses)
         self._moves = upload(calls_of(recipe), self.device)
         sizes = [sum(map(torch.numel, trained_parameters(each).values())) for each in self._networks.values()]
         dtype = self.policy.dtype = self.critic.dtype = dtype_for(recipe.precision, self.device, sum(sizes))
@@ -129,7 +129,7 @@ class Learner:
         columns = (each.split(self._chunk) for each in experience.decisions[:3])
         with self.critic.unchanging():
             values = torch.cat([self.critic(*chunk) for chunk in zip(*columns, strict=True)])
-        targets = targets_of(experience, values, self._reward, self._ppo, plan.shaping)
+        targets = targets_of(experience, values, self.reward, self._ppo, plan.shaping)
         returns = targets.value[:, REWARD]
         unexplained = (returns - values[:, REWARD]).var(correction=0) / returns.var(correction=0).clamp(
             min=1e-8

@@ -25,6 +25,7 @@ class Minibatch(NamedTuple):
     capot_hint: Tensor  # int64 (n,): a capot bid worth trying, or NONE
     teacher: Tensor  # (n, actions): the teacher's probabilities, if there is one
     advantage: Tensor  # (n,), normalised
+    card_gains: Tensor  # (n, 32) on the same scale: what each card of an ending gains on the worst
     marks: Tensor  # (n, 2): for the mover's team and the other
     marks_weight: Tensor  # (n,)
     weight: Tensor  # (n,): undoes the bias with which the rows were drawn
@@ -86,6 +87,9 @@ def _exploration(log_policy: LogPolicy, prior: Tensor, batch: Minibatch, plan: P
     if plan.card_prior:
         even = _cross_entropy(log_policy.legal_cards.float(), log_policy.cards)
         terms["loss/card_prior"] = plan.card_prior, even, batch.weight[calls:]
+    if plan.ending_weight:  # least when each card's probability is in proportion to its mean gain
+        misses = -(batch.card_gains[calls:] * log_policy.cards).sum(dim=1)
+        terms["loss/endings"] = plan.ending_weight, misses, batch.weight[calls:]
     if plan.capot_nudge:
         hint = batch.capot_hint[:calls]
         nudge = torch.where(hint != NONE, -log_policy.of_calls(hint), 0)

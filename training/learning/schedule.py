@@ -32,6 +32,7 @@ class Plan:
     call_prior: float
     card_prior: float
     capot_nudge: float
+    ending_weight: float
     shaping: float  # card points teach play even while every contract is hopeless
     forced_bid_share: float  # of deals that may not be passed out
     coinche_allowed: bool
@@ -75,6 +76,7 @@ def plan_iteration(recipe: Recipe, iteration: int, deals: int, seconds: float) -
         call_prior=ppo.call_prior * _fall(done, FINAL_PRIOR),
         card_prior=ppo.card_prior * _fall(done, FINAL_PRIOR),
         capot_nudge=ppo.capot_nudge * _fall(done, FINAL_PRIOR),
+        ending_weight=ppo.ending_weight,
         shaping=ppo.shaping * _fall(done / SHAPING_ENDS, ppo.final_shaping),
         forced_bid_share=0 if can_play else _fall(fading, 0),
         coinche_allowed=can_play or practice >= COINCHE_FROM,

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from ...env.deal_array import DealArray
-from ...env.engine import ACTION_COUNT, NONE, PASS, TEAMS, layout
+from ...env.engine import ACTION_COUNT, CARDS, NONE, PASS, TEAMS, layout
 from ...env.view import ViewArray
 from ...models.inputs import COMPANY
 from ..transfer import staged, upload
@@ -26,6 +26,7 @@ class Decisions(NamedTuple):
     action: Tensor  # int64 (n,)
     log_probability: Tensor  # float32 (n,), of the action when it was drawn
     teacher: Tensor  # float16 (n, actions): the teacher's probabilities; (n, 0) without one
+    card_gains: Tensor  # float32 (n, 32), from `endings.card_gains`; (n, 0) if they are not wanted
 
 
 class Experience(NamedTuple):
@@ -38,7 +39,15 @@ class Experience(NamedTuple):
 class Recorder:
     """Gathers `Decisions` round by round, for self-play and for records alike."""
 
-    def __init__(self, deals: DealArray, version: int, device: torch.device, teacher: bool = False) -> None:
+    def __init__(
+        self,
+        deals: DealArray,
+        version: int,
+        device: torch.device,
+        *,
+        teacher: bool = False,
+        endings: bool = False,
+    ) -> None:
         self._deals, self._version, self._device = deals, version, device
         self._columns = Decisions(
             observation=torch.empty(0, layout.OBSERVATION_SIZES[version], dtype=torch.uint8),
@@ -51,6 +60,7 @@ class Recorder:
             action=torch.empty(0, dtype=torch.int64),
             log_probability=torch.empty(0),
             teacher=torch.empty(0, ACTION_COUNT * teacher, dtype=torch.float16),
+            card_gains=torch.empty(0, CARDS * endings),
         )
         self._rounds: list[Decisions] = []
         self._calls = 0

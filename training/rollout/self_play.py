@@ -13,9 +13,11 @@ from ...env.view import ViewArray
 from ...models.policy import Outputs, Policy
 from ...players.base import Player, act, policy_of
 from ...players.custom import CustomPlayer
+from ..learning.rewards import Reward
 from ..learning.schedule import Plan
 from ..transfer import download, upload
 from .capot_hints import capot_hints
+from .endings import card_gains
 from .experience import Decisions, Experience, Recorder
 from .sampling import sample_moves
 from .seating import FIRST_FIXED, PLAYING, company_of, draw_seating, group_by_mover
@@ -31,6 +33,7 @@ class Cast(NamedTuple):
     policy: Policy
     calls: np.ndarray  # those that the rules allow, from `calls_in_use`
     fixed_players: Sequence[Player]
+    reward: Reward
     teacher: Player | None = None
 
 
@@ -64,7 +67,8 @@ class Rollout:
         self._must_bid = rng.random(len(deals)) < plan.forced_bid_share
         self._moves = cast.calls
         self._moves_there = upload(self._moves, self._device)
-        self._recorder = Recorder(deals, recipe.observation, self._device, teacher=cast.teacher is not None)
+        wanted = {"teacher": cast.teacher is not None, "endings": plan.ending_weight > 0}
+        self._recorder = Recorder(deals, recipe.observation, self._device, **wanted)
 
     @torch.no_grad()
     def play(self) -> Experience | None:
@@ -104,6 +108,8 @@ class Rollout:
         self._threads.map(fill, len(rows))
         if teacher := self._cast.teacher:
             round_.teacher.numpy()[:] = policy_of(teacher, self._deals.views(rows))
+        if plan.ending_weight:
+            round_.card_gains.numpy()[:] = card_gains(self._deals, rows, self._cast.reward, plan.shaping)
         return round_
 
     def _sample(self, outputs: Outputs, round_: Decisions) -> None:
