@@ -30,7 +30,7 @@ from .graph import trace, trace_brain
 from .manifest import described, is_manifest, manifest_of, manifest_path, metadata_of
 from .outside import OutsideBrain
 from .positions import real_positions
-from .size import check_size, needs_int8
+from .size import check_size
 from .storage import pack_tables, round_weights
 
 CHECKED_RANDOM_RULES = 40
@@ -99,17 +99,14 @@ def _as_traced(name: str) -> AbstractContextManager[None]:
     return blaming(name, "to run in ONNX Runtime as it does in torch")
 
 
-def check_exportable(spec: NetworkSpec) -> bool:
-    """Before training: refuse a policy that could not become a brain, and say whether it needs int8."""
-    int8 = needs_int8(spec)
-    if not spec.is_ours:
-        with torch.random.fork_rng(devices=[]):
-            policy = Policy(spec).requires_grad_(False)
-        views, expected = check_positions(LoadedPolicy(policy, (), {}), TRIAL_POSITIONS)
-        content = trace(policy).SerializeToString()
-        with _as_traced(spec.kind):
-            parity.check_exact(content, views, expected)
-    return int8
+def check_traceable(spec: NetworkSpec) -> None:
+    """Before training: refuse a user's network that could not become a brain."""
+    with torch.random.fork_rng(devices=[]):
+        policy = Policy(spec).requires_grad_(False)
+    views, expected = check_positions(LoadedPolicy(policy, (), {}), TRIAL_POSITIONS)
+    content = trace(policy).SerializeToString()
+    with _as_traced(spec.kind):
+        parity.check_exact(content, views, expected)
 
 
 def build_brain(loaded: LoadedPolicy, *, int8: bool = False) -> Built:

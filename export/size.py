@@ -6,11 +6,11 @@ from ..env import InputError
 from ..models.policy import Policy
 from ..models.spec import NetworkSpec
 from ..players.brain_bytes import MAX_BYTES
-from .storage import SMALLEST_MATRIX
 
 GRAPH_BYTES = {1: 175_000, 2: 235_000}  # by observation version: a little more than all but the network
 TENSOR_BYTES = 250  # for each weight's nodes
 FLOAT_BYTES = 4
+SMALLEST_MATRIX = 2048  # values that int8 rounds; the output layers, where rounding costs most, are smaller
 
 
 def check_size(size: int, *, int8: bool) -> None:

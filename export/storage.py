@@ -10,8 +10,9 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
+from .size import SMALLEST_MATRIX
+
 SMALLEST_TABLE = 64  # values; below this the extra nodes cost more than they save
-SMALLEST_MATRIX = 2048  # values; the output layers, where rounding costs most, are smaller
 INT8_LIMIT = 127
 
 Rebuilt = tuple[dict[str, np.ndarray], list[onnx.NodeProto]]  # new constants by name, and nodes on them

@@ -19,7 +19,7 @@ from belote_rl.env import ACTIONS, InputError, Rules, VectorEnv
 from belote_rl.env.view import ViewArray
 from belote_rl.evaluation import score_suite
 from belote_rl.export import brain, export_brain
-from belote_rl.export.brain import check_exportable
+from belote_rl.export.brain import check_traceable
 from belote_rl.models.checkpoint import save_policy
 from belote_rl.models.policy import Policy
 from belote_rl.models.spec import NetworkSpec
@@ -94,7 +94,7 @@ def test_even_an_untrained_brain_knows_settled_marks(exported):
 @pytest.mark.usefixtures("networks")
 def test_every_command_loads_a_users_checkpoint_only_when_told_to(tmp_path, capsys):
     spec = NetworkSpec(kind="py:my_networks.Flat")
-    assert not check_exportable(spec)
+    check_traceable(spec)
     save_policy(Policy(spec), (Rules("contree"),), path := tmp_path / "deals-1.safetensors")
     (position := tmp_path / "position.txt").write_text(
         "rules: contree\ndealer: 3\nhand: JH 9H AH 7H AS TS 8D KC"

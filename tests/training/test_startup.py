@@ -57,3 +57,18 @@ def test_a_part_is_compiled_until_it_has_once_been_finished():
             time.sleep(0.1)
     with precompile.precompiling() as again:
         assert compiling and not again
+
+
+@pytest.mark.slow
+def test_the_exporter_is_not_loaded_while_a_run_trains(tmp_path):
+    program = """
+import sys
+from belote_rl.configs import load_recipe
+from belote_rl.training import train
+
+recipe = load_recipe("quick", {"deals": 16, "ray": False, "benchmark_pairs": 2})
+train(recipe, sys.argv[1], callbacks=[lambda _: print("onnxscript" in sys.modules)])
+print("onnxscript" in sys.modules)
+"""
+    output = subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True)
+    assert output.split() == ["False", "True"]

@@ -11,6 +11,7 @@ from typing import Any
 from ...configs.schema import Recipe
 from ...configs.stored import differing_keys, pinned
 from ...env import InputError
+from ...export.size import needs_int8
 from ..distributed.devices import pick_device
 from ..distributed.pool import WorkerPool, local_pool
 from ..distributed.ray_pool import ray_pool
@@ -121,10 +122,13 @@ def _rules_named(recipe: Recipe) -> str:
 
 
 def _needs_int8(recipe: Recipe) -> bool:
-    from ...export.brain import check_exportable
-
+    policy, _ = specs_of(recipe)
     try:
-        needed = check_exportable(specs_of(recipe)[0])
+        needed = needs_int8(policy)
+        if not policy.is_ours:
+            from ...export.brain import check_traceable
+
+            check_traceable(policy)
     except InputError as error:
         raise InputError(f"{error}; to train it without a brain, set `export=false`") from None
     if needed:
