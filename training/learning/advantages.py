@@ -29,7 +29,6 @@ class Targets(NamedTuple):
     """For each of n decisions, from the mover's side. Points are in units of `POINTS_SCALE`."""
 
     advantage: Tensor  # (n,), normalised
-    card_gains: Tensor  # as in `Decisions`, on the scale of `advantage`
     value: Tensor  # (n, 2): what the critic should have said
     value_weight: Tensor  # (n, 2): how much each of its errors counts
     marks: Tensor  # (n, 2): for the mover's team and the other
@@ -98,7 +97,6 @@ def targets_of(experience: Experience, values: Tensor, reward: Reward, ppo: Ppo,
     spread = torch.maximum(spread_by_kind(advantage, kind), floor)
     return Targets(
         advantage=advantage / spread,
-        card_gains=decisions.card_gains / (POINTS_SCALE * spread[:, None]),
         value=far,
         value_weight=torch.stack([weight, CARD_POINTS_WEIGHT * finished], dim=1),
         marks=torch.stack([total + lead, total - lead], dim=1) / 2,

@@ -24,8 +24,8 @@ class Minibatch(NamedTuple):
     log_probability: Tensor  # (n,): of the action, when it was drawn
     capot_hint: Tensor  # int64 (n,): a capot bid worth trying, or NONE
     teacher: Tensor  # (n, actions): the teacher's probabilities, if there is one
+    worse_cards: Tensor  # bool (n, 32): those of an ending that another beats on the true deal
     advantage: Tensor  # (n,), normalised
-    card_gains: Tensor  # (n, 32) on the same scale: what each card of an ending gains on the worst
     marks: Tensor  # (n, 2): for the mover's team and the other
     marks_weight: Tensor  # (n,)
     weight: Tensor  # (n,): undoes the bias with which the rows were drawn
@@ -70,6 +70,9 @@ def ppo_loss(outputs: Outputs, batch: Minibatch, plan: Plan) -> tuple[Tensor, Su
         "entropy/calls": (-plan.call_entropy, _entropy(log_policy.calls), weight[:calls]),
         "entropy/cards": (-plan.card_entropy, _entropy(log_policy.cards), weight[calls:]),
     } | _exploration(log_policy, outputs.prior, batch, plan)
+    if plan.ending_weight:  # the chance of a miss, whatever it costs: the advantage neglects cheap ones
+        misses = (batch.worse_cards[calls:] * log_policy.cards.exp()).sum(dim=1)
+        terms["loss/endings"] = plan.ending_weight, misses, weight[calls:]
     terms = {name: (plan.ppo_weight * scale, each, by) for name, (scale, each, by) in terms.items()}
     terms["loss/estimate"] = _estimate(outputs, batch, plan.estimate_weight)
     if plan.teacher_weight:
@@ -87,9 +90,6 @@ def _exploration(log_policy: LogPolicy, prior: Tensor, batch: Minibatch, plan: P
     if plan.card_prior:
         even = _cross_entropy(log_policy.legal_cards.float(), log_policy.cards)
         terms["loss/card_prior"] = plan.card_prior, even, batch.weight[calls:]
-    if plan.ending_weight:  # least when each card's probability is in proportion to its mean gain
-        misses = -(batch.card_gains[calls:] * log_policy.cards).sum(dim=1)
-        terms["loss/endings"] = plan.ending_weight, misses, batch.weight[calls:]
     if plan.capot_nudge:
         hint = batch.capot_hint[:calls]
         nudge = torch.where(hint != NONE, -log_policy.of_calls(hint), 0)

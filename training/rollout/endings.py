@@ -1,4 +1,4 @@
-"""What each card is worth in the last tricks, found by trying every way to finish the true deal.
+"""Which cards are worse than another in the last tricks, found by trying every way to finish the true deal.
 
 Unlike a sampled advantage, this has no noise from the critic, and covers cards that the policy never plays.
 """
@@ -12,8 +12,8 @@ from ..learning.rewards import Reward
 TRICKS = 2  # a third would cost fifty times as much
 
 
-def card_gains(deals: DealArray, rows: np.ndarray, reward: Reward, shaping: float) -> np.ndarray:
-    """(rows, 32): what each legal card gains on the mover's worst one. It is 0 before the last tricks.
+def worse_cards(deals: DealArray, rows: np.ndarray, reward: Reward, shaping: float) -> np.ndarray:
+    """Bool (rows, 32): the legal cards that end worse than the mover's best. None before the last tricks.
 
     Args:
         shaping: the weight of card points beside the reward.
@@ -22,11 +22,11 @@ def card_gains(deals: DealArray, rows: np.ndarray, reward: Reward, shaping: floa
     def worth(tables: np.ndarray) -> np.ndarray:
         return reward(tables) + shaping * (tables["trick_points"][:, 0] - tables["trick_points"][:, 1])
 
-    gains = np.zeros((len(rows), CARDS), np.float32)
+    worse = np.zeros((len(rows), CARDS), bool)
     if len(late := np.flatnonzero(deals.tables["card_count"][rows] >= CARDS - TRICKS * SEATS)):
         parents, cards, values = _card_values(deals, rows[late], worth)
-        gains[late[parents], cards] = values + _highest(-values, parents)[parents]
-    return gains
+        worse[late[parents], cards] = values < _highest(values, parents)[parents]
+    return worse
 
 
 def _card_values(

@@ -26,7 +26,7 @@ class Decisions(NamedTuple):
     action: Tensor  # int64 (n,)
     log_probability: Tensor  # float32 (n,), of the action when it was drawn
     teacher: Tensor  # float16 (n, actions): the teacher's probabilities; (n, 0) without one
-    card_gains: Tensor  # float32 (n, 32), from `endings.card_gains`; (n, 0) if they are not wanted
+    worse_cards: Tensor  # bool (n, 32), from `endings.worse_cards`; (n, 0) if they are not wanted
 
 
 class Experience(NamedTuple):
@@ -60,7 +60,7 @@ class Recorder:
             action=torch.empty(0, dtype=torch.int64),
             log_probability=torch.empty(0),
             teacher=torch.empty(0, ACTION_COUNT * teacher, dtype=torch.float16),
-            card_gains=torch.empty(0, CARDS * endings),
+            worse_cards=torch.empty(0, CARDS * endings, dtype=torch.bool),
         )
         self._rounds: list[Decisions] = []
         self._calls = 0

@@ -17,7 +17,7 @@ from ..learning.rewards import Reward
 from ..learning.schedule import Plan
 from ..transfer import download, upload
 from .capot_hints import capot_hints
-from .endings import card_gains
+from .endings import worse_cards
 from .experience import Decisions, Experience, Recorder
 from .sampling import sample_moves
 from .seating import FIRST_FIXED, PLAYING, company_of, draw_seating, group_by_mover
@@ -109,7 +109,7 @@ class Rollout:
         if teacher := self._cast.teacher:
             round_.teacher.numpy()[:] = policy_of(teacher, self._deals.views(rows))
         if plan.ending_weight:
-            round_.card_gains.numpy()[:] = card_gains(self._deals, rows, self._cast.reward, plan.shaping)
+            round_.worse_cards.numpy()[:] = worse_cards(self._deals, rows, self._cast.reward, plan.shaping)
         return round_
 
     def _sample(self, outputs: Outputs, round_: Decisions) -> None:

@@ -40,7 +40,7 @@ def two_decisions():
         capot_hint=torch.tensor([PASS + 2, -1]),
         teacher=teacher,
         advantage=torch.tensor([2.0, -1]),
-        card_gains=2.0 * (torch.arange(PASS) == 4).repeat(2, 1),
+        worse_cards=(torch.arange(PASS) == 3).repeat(2, 1),
         marks=torch.tensor([[0.0, 1], [2, 0]]),
         marks_weight=torch.ones(2),
         weight=torch.tensor([1.0, 3]),
@@ -67,13 +67,13 @@ def test_a_clipped_move_gets_no_gradient():
     assert outputs.cards.grad[0, 3:5].tolist() == pytest.approx([3 * 2 * 0.5, -3 * 2 * 0.5])
 
 
-def test_an_ending_pulls_toward_the_card_that_gains_though_it_was_not_played():
+def test_an_ending_lowers_the_chance_of_the_worse_card():
     gradients = []
     for weight in (0, 0.1):
         outputs, batch = two_decisions()
         ppo_loss(outputs, batch, dataclasses.replace(PLAN, ending_weight=weight))[0].backward()
         gradients.append(outputs.cards.grad[0, 3:5])
-    assert (gradients[1] - gradients[0]).tolist() == pytest.approx([0.1 * 3 * 2 * 0.5, -0.3], rel=1e-5)
+    assert (gradients[1] - gradients[0]).tolist() == pytest.approx([0.1 * 3 * 0.25, -0.075], rel=1e-4)
 
 
 def test_a_teacher_alone_gives_cross_entropy_over_the_legal_moves():
@@ -93,7 +93,6 @@ def test_advantages_are_shaped_for_cards_and_scaled_by_kind():
     tables = np.zeros(1, PUBLIC_STATE)
     tables["phase"], tables["marks"], tables["trick_points"] = OVER, (200, 0), (96, 56)
     columns = {"deal": torch.tensor([0, 0]), "team": torch.tensor([0, 1]), "action": torch.tensor([PASS, 0])}
-    columns["card_gains"] = torch.tensor([[0.0], [100]])
     experience = Experience(Decisions(**dict.fromkeys(Decisions._fields) | columns), [1, 1], 1, tables)
     ppo = load_recipe("quick", {"ppo.gae_lambda": 0.5, "ppo.critic_lambda": 1.0}).ppo
     targets = targets_of(experience, torch.tensor([[0.1, 0], [-0.4, -0.1]]), lead_in_marks, ppo, shaping=2)
@@ -101,7 +100,6 @@ def test_advantages_are_shaped_for_cards_and_scaled_by_kind():
     call, card = (0.4 + 1) / 2 - 0.1, (-1 + 0.4) + 2 * (-0.2 + 0.1)
     spreads = [sqrt((each**2 + 50 * (call**2 + card**2) / 2) / 51) for each in (call, card)]
     assert targets.advantage.tolist() == pytest.approx([call / spreads[0], card / spreads[1]], rel=1e-5)
-    assert targets.card_gains.flatten().tolist() == pytest.approx([0, 0.5 / spreads[1]], rel=1e-5)
     assert targets.value.flatten().tolist() == pytest.approx([1, 0.2, -1, -0.2])
     assert targets.marks.flatten().tolist() == pytest.approx([0.85, 0.15, 0, 1])
 

@@ -7,7 +7,7 @@ from belote_rl.env import ACTIONS, PRESETS, Deal
 from belote_rl.env.deal_array import DealArray
 from belote_rl.players import load_player
 from belote_rl.training.learning.rewards import lead_in_marks
-from belote_rl.training.rollout.endings import card_gains
+from belote_rl.training.rollout.endings import worse_cards
 
 SHAPING = 0.25
 
@@ -25,7 +25,7 @@ def value_of(deal, card):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_gains_are_those_of_minimax_in_the_last_two_tricks_alone(preset):
+def test_worse_cards_are_those_of_minimax_in_the_last_two_tricks_alone(preset):
     tree, seen = load_player("tree"), []
     for seed in range(8):
         deal = Deal(preset, seed % 4, seed=seed)
@@ -37,7 +37,7 @@ def test_gains_are_those_of_minimax_in_the_last_two_tricks_alone(preset):
     for row in np.flatnonzero(deals.tables["card_count"] >= 24):
         values = {card: value_of(seen[row], card) for card in seen[row].view(seen[row].seat).legal()}
         for card, value in values.items():
-            expected[row, ACTIONS.index(card)] = value - min(values.values())
+            expected[row, ACTIONS.index(card)] = value < max(values.values())
     assert expected.any()
-    assert np.array_equal(card_gains(deals, np.arange(len(seen)), lead_in_marks, SHAPING), expected)
+    assert np.array_equal(worse_cards(deals, np.arange(len(seen)), lead_in_marks, SHAPING), expected)
     assert deals.tables.tobytes() == before
