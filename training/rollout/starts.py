@@ -12,7 +12,7 @@ from ..learning.schedule import Plan
 from .threads import Threads
 
 HOUSE_RULES = 48  # random rule sets in one iteration; the next has others
-ODD_CAPOTS = 0.08  # the share of odd bids that are capot
+ODD_CAPOTS = 0.16  # the share of odd bids that are capot
 
 
 def starting_deals(

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from belote_rl.configs import load_recipe
-from belote_rl.env.engine import ACTION_COUNT, OVER, PASS, PUBLIC_STATE
+from belote_rl.env.engine import ACTION_COUNT, CAPOT_LEVEL, COINCHE, OVER, PASS, PUBLIC_STATE, bid_action
 from belote_rl.models.policy import Outputs
 from belote_rl.training.learning.advantages import lambda_returns, targets_of
 from belote_rl.training.learning.losses import Minibatch, ppo_loss
@@ -88,12 +88,17 @@ def test_returns_keep_deals_apart():
     assert returns[:, 1, 0].tolist() == [1, -2, 1, 1]
 
 
+def decisions_of(**lists):
+    columns = {name: torch.tensor(each) for name, each in lists.items()}
+    columns["legal"] = torch.nn.functional.one_hot(columns["action"], ACTION_COUNT).bool()
+    return Decisions(**dict.fromkeys(Decisions._fields) | columns)
+
+
 def test_advantages_are_shaped_for_cards_and_scaled_by_kind():
     """Team 0 calls, team 1 plays a card, and team 0 wins 200 to 0 with 40 more card points."""
     tables = np.zeros(1, PUBLIC_STATE)
     tables["phase"], tables["marks"], tables["trick_points"] = OVER, (200, 0), (96, 56)
-    columns = {"deal": torch.tensor([0, 0]), "team": torch.tensor([0, 1]), "action": torch.tensor([PASS, 0])}
-    experience = Experience(Decisions(**dict.fromkeys(Decisions._fields) | columns), [1, 1], 1, tables)
+    experience = Experience(decisions_of(deal=[0, 0], team=[0, 1], action=[PASS, 0]), [1, 1], 1, tables)
     ppo = load_recipe("quick", {"ppo.gae_lambda": 0.5, "ppo.critic_lambda": 1.0}).ppo
     targets = targets_of(experience, torch.tensor([[0.1, 0], [-0.4, -0.1]]), lead_in_marks, ppo, shaping=2)
 
@@ -102,6 +107,19 @@ def test_advantages_are_shaped_for_cards_and_scaled_by_kind():
     assert targets.advantage.tolist() == pytest.approx([call / spreads[0], card / spreads[1]], rel=1e-5)
     assert targets.value.flatten().tolist() == pytest.approx([1, 0.2, -1, -0.2])
     assert targets.marks.flatten().tolist() == pytest.approx([0.85, 0.15, 0, 1])
+
+
+@pytest.mark.parametrize(("odd_auctions", "weight"), [(0, 1), (0.1, 4)])
+def test_odd_auctions_weigh_the_answers_to_a_capot_alone(odd_auctions, weight):
+    """A capot, its coinche and a card; then a coinche in another deal."""
+    tables = np.zeros(2, PUBLIC_STATE)
+    tables["phase"], tables["marks"], tables["level"] = OVER, (200, 0), (CAPOT_LEVEL, 3)
+    actions = [bid_action(CAPOT_LEVEL, 0), COINCHE, 0, COINCHE]
+    decisions = decisions_of(deal=[0, 0, 0, 1], team=[0, 1, 0, 1], action=actions)
+    recipe = load_recipe("quick", {"odd_auctions": odd_auctions})
+    given = Experience(decisions, [1, 1, 2], 3, tables), torch.zeros(4, 2), lead_in_marks, recipe.ppo, 0
+    weighed = targets_of(*given, plan_iteration(recipe, 0, 0, 0).capot_answers)
+    assert (weighed.advantage / targets_of(*given).advantage).tolist() == [1, weight, 1, 1]
 
 
 def test_an_optimiser_step():
