@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from ...configs.schema import Ppo
-from ...env.engine import CAPOT_LEVEL, NONE, OVER, PASS, bid_action
+from ...env.engine import CAPOT_LEVEL, OVER, PASS, bid_action
 from ...models.critic import CARD_POINTS, REWARD
 from ...models.wrapper import POINTS_SCALE
 from ..rollout.experience import Experience
@@ -71,18 +71,17 @@ def _kinds(tables: np.ndarray) -> np.ndarray:
     return np.stack([calls, calls + STAKES * high + 1 + tables["doubled"]], axis=1)
 
 
-def _is_about_capot(experience: Experience) -> Tensor:
-    """Bool (n,): the calls made while a capot bid stands, or on a hand that is close to one."""
+def _answers_a_capot(experience: Experience) -> Tensor:
+    """Bool (n,): the calls made while a capot bid stands."""
     decisions = experience.decisions
     in_capot = upload(experience.tables["level"] == CAPOT_LEVEL, decisions.deal.device).take(decisions.deal)
-    answers = in_capot & (decisions.action >= PASS) & ~decisions.legal[:, bid_action(CAPOT_LEVEL, 0)]
-    return answers | (decisions.capot_hint != NONE)
+    return in_capot & (decisions.action >= PASS) & ~decisions.legal[:, bid_action(CAPOT_LEVEL, 0)]
 
 
 def targets_of(
-    experience: Experience, values: Tensor, reward: Reward, ppo: Ppo, shaping: float, capot_calls: float = 1
+    experience: Experience, values: Tensor, reward: Reward, ppo: Ppo, shaping: float, capot_answers: float = 1
 ) -> Targets:
-    """`values` is (n, 2), the critic's outputs. The last two weigh card points, and calls about capot."""
+    """`values` is (n, 2), the critic's outputs. The last two weigh card points, and calls after a capot."""
     decisions, rounds, _, tables = experience
     marks, points = tables["marks"], tables["trick_points"]
     by_deal = [reward(tables), points[:, 0] - points[:, 1], lead_in_marks(tables), marks[:, 0] + marks[:, 1]]
@@ -106,7 +105,7 @@ def targets_of(
     lead = near[:, REWARD] if reward is lead_in_marks else sign[:, 0] * lead
     spread = torch.maximum(spread_by_kind(advantage, kind), floor)
     return Targets(
-        advantage=advantage / spread * (1 + (capot_calls - 1) * _is_about_capot(experience)),
+        advantage=advantage / spread * (1 + (capot_answers - 1) * _answers_a_capot(experience)),
         value=far,
         value_weight=torch.stack([weight, CARD_POINTS_WEIGHT * finished], dim=1),
         marks=torch.stack([total + lead, total - lead], dim=1) / 2,

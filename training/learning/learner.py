@@ -129,7 +129,7 @@ class Learner:
         columns = (each.split(self._chunk) for each in experience.decisions[:3])
         with self.critic.unchanging():
             values = torch.cat([self.critic(*chunk) for chunk in zip(*columns, strict=True)])
-        targets = targets_of(experience, values, self.reward, self._ppo, plan.shaping, plan.capot_calls)
+        targets = targets_of(experience, values, self.reward, self._ppo, plan.shaping, plan.capot_answers)
         returns = targets.value[:, REWARD]
         unexplained = (returns - values[:, REWARD]).var(correction=0) / returns.var(correction=0).clamp(
             min=1e-8

@@ -7,7 +7,7 @@ from ...configs.schema import Recipe
 WARM_UP_ITERATIONS = 4
 SHAPING_ENDS = 0.7  # of the budget
 FINAL_RATE, FINAL_PRIOR, FINAL_ODD = 0.02, 0.1, 1 / 3
-CAPOT_CALLS = 4
+CAPOT_ANSWERS = 4
 # An untrained player loses every contract, so it would learn to pass or coinche for ever. Until it can
 # play, the last seat may not pass a deal out and nobody may coinche.
 FORCE_BIDS_UNTIL, FORCE_BIDS_FADED, COINCHE_FROM = 15_000, 30_000, 25_000
@@ -38,7 +38,7 @@ class Plan:
     forced_bid_share: float  # of deals that may not be passed out
     coinche_allowed: bool
     odd_auctions: float
-    capot_calls: float  # the weight of calls about capot, which even odd auctions leave rare
+    capot_answers: float  # the weight of calls after a capot, which even odd auctions leave rare
 
 
 def share_done(recipe: Recipe, deals: int, seconds: float) -> float:
@@ -83,5 +83,5 @@ def plan_iteration(recipe: Recipe, iteration: int, deals: int, seconds: float) -
         forced_bid_share=0 if can_play else _fall(fading, 0),
         coinche_allowed=can_play or practice >= COINCHE_FROM,
         odd_auctions=recipe.odd_auctions * _fall(done, FINAL_ODD),
-        capot_calls=CAPOT_CALLS if recipe.odd_auctions else 1,
+        capot_answers=CAPOT_ANSWERS if recipe.odd_auctions else 1,
     )

@@ -8,16 +8,7 @@ import pytest
 import torch
 
 from belote_rl.configs import load_recipe
-from belote_rl.env.engine import (
-    ACTION_COUNT,
-    CAPOT_LEVEL,
-    COINCHE,
-    NONE,
-    OVER,
-    PASS,
-    PUBLIC_STATE,
-    bid_action,
-)
+from belote_rl.env.engine import ACTION_COUNT, CAPOT_LEVEL, COINCHE, OVER, PASS, PUBLIC_STATE, bid_action
 from belote_rl.models.policy import Outputs
 from belote_rl.training.learning.advantages import lambda_returns, targets_of
 from belote_rl.training.learning.losses import Minibatch, ppo_loss
@@ -100,7 +91,6 @@ def test_returns_keep_deals_apart():
 def decisions_of(**lists):
     columns = {name: torch.tensor(each) for name, each in lists.items()}
     columns["legal"] = torch.nn.functional.one_hot(columns["action"], ACTION_COUNT).bool()
-    columns.setdefault("capot_hint", torch.full_like(columns["action"], NONE))
     return Decisions(**dict.fromkeys(Decisions._fields) | columns)
 
 
@@ -120,17 +110,16 @@ def test_advantages_are_shaped_for_cards_and_scaled_by_kind():
 
 
 @pytest.mark.parametrize(("odd_auctions", "weight"), [(0, 1), (0.1, 4)])
-def test_odd_auctions_weigh_the_calls_about_capot_alone(odd_auctions, weight):
-    """A capot, its coinche and a card; then in another deal a coinche, and a pass with a hint of capot."""
+def test_odd_auctions_weigh_the_answers_to_a_capot_alone(odd_auctions, weight):
+    """A capot, its coinche and a card; then a coinche in another deal."""
     tables = np.zeros(2, PUBLIC_STATE)
     tables["phase"], tables["marks"], tables["level"] = OVER, (200, 0), (CAPOT_LEVEL, 3)
-    capot = bid_action(CAPOT_LEVEL, 0)
-    actions, hints = [capot, COINCHE, 0, COINCHE, PASS], [NONE] * 4 + [capot]
-    decisions = decisions_of(deal=[0, 0, 0, 1, 1], team=[0, 1, 0, 1, 0], action=actions, capot_hint=hints)
+    actions = [bid_action(CAPOT_LEVEL, 0), COINCHE, 0, COINCHE]
+    decisions = decisions_of(deal=[0, 0, 0, 1], team=[0, 1, 0, 1], action=actions)
     recipe = load_recipe("quick", {"odd_auctions": odd_auctions})
-    given = Experience(decisions, [1, 1, 2, 1], 4, tables), torch.zeros(5, 2), lead_in_marks, recipe.ppo, 0
-    weighed = targets_of(*given, plan_iteration(recipe, 0, 0, 0).capot_calls)
-    assert (weighed.advantage / targets_of(*given).advantage).tolist() == [1, weight, 1, 1, weight]
+    given = Experience(decisions, [1, 1, 2], 3, tables), torch.zeros(4, 2), lead_in_marks, recipe.ppo, 0
+    weighed = targets_of(*given, plan_iteration(recipe, 0, 0, 0).capot_answers)
+    assert (weighed.advantage / targets_of(*given).advantage).tolist() == [1, weight, 1, 1]
 
 
 def test_an_optimiser_step():
