@@ -18,11 +18,10 @@ from pydantic import (
     model_validator,
 )
 
-from ..env import PRESETS, Rules
+from ..env import Rules
 from ..env.engine import SEATS
 from ..env.rules import rules_list
 
-ALL = "all"  # in place of a preset's name: every preset
 SNAPSHOT = "snapshot"  # in place of a player's name: an earlier copy of the policy being trained
 
 MAX_DEALS = 10**13
@@ -144,6 +143,8 @@ class Teacher(Section):
     """The share of the budget, at its start, in which the policy learns from the teacher alone."""
     weight: Weight = 0.0
     """The weight of the teacher beside PPO's objective after that."""
+    calls_only: bool = False
+    """With `true` the policy learns the teacher's calls, and not its cards."""
 
 
 class FixedPlayer(Section):
@@ -184,12 +185,6 @@ class Checkpoints(Section):
     """How many of the latest are kept, beside the best and one for each doubling of the deals."""
     pairs: int = Field(default=300, ge=2, le=10**6)
     """Duplicate pairs in that short match."""
-
-
-def _spelt_out(rules: Any) -> list[Any]:
-    if isinstance(rules, dict) and rules.get("preset") == ALL:
-        return [rules | {"preset": preset} for preset in PRESETS]
-    return list(PRESETS) if rules == ALL else [rules]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -273,11 +268,7 @@ class Recipe(Section):
     @field_validator("rules", mode="before")
     @classmethod
     def _read_rules(cls, value: Any) -> tuple[Rules, ...]:
-        listed = value if isinstance(value, list | tuple) else [value]
-        spelt = [rules for each in listed for rules in _spelt_out(each)]
-        if len(spelt) > MAX_LISTED:
-            raise ValueError(f"{len(spelt):,} rule sets are over the limit of {MAX_LISTED}")
-        return rules_list(spelt)
+        return rules_list(value, most=MAX_LISTED)
 
     @field_validator("workers", mode="before")
     @classmethod

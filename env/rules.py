@@ -81,6 +81,7 @@ _PRESETS: dict[str, dict[str, Any]] = {
     "klaverjas-rotterdam": _KLAVERJAS | {"obligations": "rotterdam"},
 }
 PRESETS = tuple(_PRESETS)
+ALL_PRESETS = "all"  # stands for them where several rule sets may be named
 
 # The house rules. No preset sets them: one that is not given is the scoring scheme's own.
 _PLAIN_HOUSE: dict[str, Any] = {
@@ -302,11 +303,20 @@ def play_differences(one: Rules, other: Rules) -> list[str]:
     return [name for name in OPTIONS if name not in MATCH_OPTIONS and ours.get(name) != theirs.get(name)]
 
 
-def rules_list(rules: RulesLike | Iterable[RulesLike]) -> tuple[Rules, ...]:
-    """Read one rule set or several."""
+def _spelt_out(rules: Any) -> list[Any]:
+    name = rules.get("preset") if isinstance(rules, Mapping) else rules
+    if not isinstance(name, str) or name.strip().lower() != ALL_PRESETS:
+        return [rules]
+    return [{**rules, "preset": preset} if isinstance(rules, Mapping) else preset for preset in PRESETS]
+
+
+def rules_list(rules: RulesLike | Iterable[RulesLike], *, most: int | None = None) -> tuple[Rules, ...]:
+    """Read one rule set or several, and refuse more than `most`."""
     several = isinstance(rules, Iterable) and not isinstance(rules, str | Mapping)
-    found = tuple(Rules.of(each) for each in (rules if several else [rules]))  # pyright: ignore
-    if not found:
+    spelt = [one for each in (rules if several else [rules]) for one in _spelt_out(each)]  # pyright: ignore
+    if most is not None and len(spelt) > most:
+        raise InputError(f"{len(spelt):,} rule sets are over the limit of {most}")
+    if not (found := tuple(map(Rules.of, spelt))):
         raise InputError("rules must name at least one preset")
     return found
 

@@ -17,7 +17,7 @@ RulesOption = Annotated[
         "--rules",
         metavar="RULES",
         show_default=False,
-        help="A preset, several with commas to mix them, or JSON with overrides, such as"
+        help="A preset, `all` or several with commas to mix them, or JSON with overrides, such as"
         ' {"preset": "classique", "rounding": true}.'
         " [default: what the networks were trained on, or classique]",
     ),

@@ -5,7 +5,7 @@ import pytest
 
 from belote_rl import evaluation
 from belote_rl.cli import main
-from belote_rl.env import Deal, read_records
+from belote_rl.env import PRESETS, Deal, read_records
 from belote_rl.players import load_player
 
 
@@ -55,6 +55,12 @@ def test_rules_can_be_listed_repeated_and_overridden(run):
         json.dumps(overridden),
     )
     assert json.loads(out)["rules"] == ["coinche", "contree", overridden]
+
+
+@pytest.mark.parametrize("rules", ["all", " All ", '{"preset": "all"}'])
+def test_all_stands_for_every_preset(run, rules):
+    _, out, _ = run("tree", "random", "--pairs", 8, "--json", "--rules", rules)
+    assert json.loads(out)["rules"] == list(PRESETS)
 
 
 @pytest.mark.parametrize(("min_lead", "status"), [(0, 0), (1000, 1)])

@@ -19,6 +19,11 @@ class Fussy(Flat):
         super().__init__(1, 1, 1)
 
 
+class Bidder:
+    def choose(self, view):
+        return view.legal()[0] if view.bidding else "no card"
+
+
 def one_number(*_):
     return torch.tensor(1.0)
 

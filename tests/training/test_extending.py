@@ -83,6 +83,15 @@ def test_a_student_comes_nearer_its_teacher_and_then_plays_on(tiny, run, tmp_pat
     assert losses[7] < losses[4] < losses[0] and losses[8:] == [None, None]
 
 
+def test_a_teacher_of_calls_is_never_asked_for_a_card(tiny, run, tmp_path):
+    teacher = {"player": "py:faulty_code.Bidder", "calls_only": True}
+    run(tiny(teacher=teacher, deals=640, export=False), tmp_path / "calls")
+    losses = [row["loss/teacher"] for row in rows_of(tmp_path / "calls")]
+    assert 0 < losses[-1] < losses[0]
+    with pytest.raises(InputError, match="no card"):
+        run(tiny(teacher=teacher | {"calls_only": False}, export=False), tmp_path / "both")
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [

@@ -65,7 +65,7 @@ class Rollout:
         self._seating = draw_seating(recipe, len(deals), rng)
         self._company = company_of(recipe, self._seating)
         self._must_bid = rng.random(len(deals)) < plan.forced_bid_share
-        self._moves = cast.calls
+        self._moves, self._teaches_cards = cast.calls, not recipe.teacher.calls_only
         self._moves_there = upload(self._moves, self._device)
         wanted = {"teacher": cast.teacher is not None, "endings": plan.ending_weight > 0}
         self._recorder = Recorder(deals, recipe.observation, self._device, **wanted)
@@ -107,7 +107,10 @@ class Rollout:
 
         self._threads.map(fill, len(rows))
         if teacher := self._cast.teacher:
-            round_.teacher.numpy()[:] = policy_of(teacher, self._deals.views(rows))
+            taught = len(rows) if self._teaches_cards else calls
+            round_.teacher[taught:] = 0  # such a row adds nothing to the loss
+            if taught:
+                round_.teacher.numpy()[:taught] = policy_of(teacher, self._deals.views(rows[:taught]))
         if plan.ending_weight:
             round_.worse_cards.numpy()[:] = worse_cards(self._deals, rows, self._cast.reward, plan.shaping)
         return round_
