@@ -143,8 +143,8 @@ class Teacher(Section):
     """The share of the budget, at its start, in which the policy learns from the teacher alone."""
     weight: Weight = 0.0
     """The weight of the teacher beside PPO's objective after that."""
-    calls_only: bool = False
-    """With `true` the policy learns the teacher's calls, and not its cards."""
+    bids_only: bool = False
+    """With `true` the teacher is asked only where a bid is legal."""
 
 
 class FixedPlayer(Section):

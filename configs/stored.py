@@ -32,7 +32,7 @@ BEFORE_THE_KEY: dict[str, Any] = {
     **dict.fromkeys(("house_rules", "match_starts", "odd_auctions"), 0.0),
     **dict.fromkeys(("ppo.final_shaping", "ppo.card_prior", "ppo.ending_weight"), 0.0),
     **flatten({name: {"kind": "suits", "options": {}, "heads": {}} for name in ("policy", "critic")}),
-    **flatten({"teacher": {"player": None, "warm_start": 1.0, "weight": 0.0, "calls_only": False}}),
+    **flatten({"teacher": {"player": None, "warm_start": 1.0, "weight": 0.0, "bids_only": False}}),
     "export": True,
     "observation": 1,
     "precision": "float32",

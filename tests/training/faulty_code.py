@@ -21,7 +21,7 @@ class Fussy(Flat):
 
 class Bidder:
     def choose(self, view):
-        return view.legal()[0] if view.bidding else "no card"
+        return "pass" if any(move.startswith("capot") for move in view.legal()) else "no bid"
 
 
 def one_number(*_):

@@ -83,13 +83,13 @@ def test_a_student_comes_nearer_its_teacher_and_then_plays_on(tiny, run, tmp_pat
     assert losses[7] < losses[4] < losses[0] and losses[8:] == [None, None]
 
 
-def test_a_teacher_of_calls_is_never_asked_for_a_card(tiny, run, tmp_path):
-    teacher = {"player": "py:faulty_code.Bidder", "calls_only": True}
-    run(tiny(teacher=teacher, deals=640, export=False), tmp_path / "calls")
-    losses = [row["loss/teacher"] for row in rows_of(tmp_path / "calls")]
+def test_a_teacher_of_bids_is_asked_for_no_take_or_card(tiny, run, tmp_path):
+    teacher, rules = {"player": "py:faulty_code.Bidder", "bids_only": True}, ["contree", "classique"]
+    run(tiny(teacher=teacher, rules=rules, deals=640, export=False), tmp_path / "bids")
+    losses = [row["loss/teacher"] for row in rows_of(tmp_path / "bids")]
     assert 0 < losses[-1] < losses[0]
-    with pytest.raises(InputError, match="no card"):
-        run(tiny(teacher=teacher | {"calls_only": False}, export=False), tmp_path / "both")
+    with pytest.raises(InputError, match="no bid"):
+        run(tiny(teacher=teacher | {"bids_only": False}, rules=rules, export=False), tmp_path / "all")
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import torch
 
 from ...configs.schema import Recipe
 from ...env.deal_array import DealArray
-from ...env.engine import COINCHE, NONE, PASS, SEATS, TURNED_CARD
+from ...env.engine import BID, COINCHE, NONE, PASS, SEATS, TURNED_CARD
 from ...env.view import ViewArray
 from ...models.policy import Outputs, Policy
 from ...players.base import Player, act, policy_of
@@ -65,7 +65,7 @@ class Rollout:
         self._seating = draw_seating(recipe, len(deals), rng)
         self._company = company_of(recipe, self._seating)
         self._must_bid = rng.random(len(deals)) < plan.forced_bid_share
-        self._moves, self._teaches_cards = cast.calls, not recipe.teacher.calls_only
+        self._moves, self._bids_only = cast.calls, recipe.teacher.bids_only
         self._moves_there = upload(self._moves, self._device)
         wanted = {"teacher": cast.teacher is not None, "endings": plan.ending_weight > 0}
         self._recorder = Recorder(deals, recipe.observation, self._device, **wanted)
@@ -107,13 +107,16 @@ class Rollout:
 
         self._threads.map(fill, len(rows))
         if teacher := self._cast.teacher:
-            taught = len(rows) if self._teaches_cards else calls
-            round_.teacher[taught:] = 0  # such a row adds nothing to the loss
-            if taught:
-                round_.teacher.numpy()[:taught] = policy_of(teacher, self._deals.views(rows[:taught]))
+            self._ask_teacher(teacher, round_, rows)
         if plan.ending_weight:
             round_.worse_cards.numpy()[:] = worse_cards(self._deals, rows, self._cast.reward, plan.shaping)
         return round_
+
+    def _ask_teacher(self, teacher: Player, round_: Decisions, rows: np.ndarray) -> None:
+        taught = round_.legal.numpy()[:, BID if self._bids_only else 0 :].any(axis=1)
+        round_.teacher.zero_()  # a row of zeros adds nothing to the loss
+        if taught.any():
+            round_.teacher.numpy()[taught] = policy_of(teacher, self._deals.views(rows[taught]))
 
     def _sample(self, outputs: Outputs, round_: Decisions) -> None:
         bidding, playing = download([outputs.calls, outputs.cards])
