@@ -18,33 +18,29 @@ from belote_rl.export import export_brain
 from belote_rl.export.size import needs_int8
 from belote_rl.models.checkpoint import read_checkpoint, save_checkpoint
 from belote_rl.players import load_player, loading
-from belote_rl.players.search.belief import belief_path
 from belote_rl.training.belief import train_belief
 
 
 def save_weights(run: Path, path: Path) -> None:
-    """The run's two networks, for `init_from` and `export`."""
+    """The run's two networks, for `init_from` and `export`. Half precision keeps them under 2 MB."""
     checkpoint = read_checkpoint(run)
     # Without its optimisers the run cannot be resumed, so it must lose the counters that say it can.
     training = {key: checkpoint.training[key] for key in ("deals", "seconds", "recipe")}
-    # Half precision keeps the file small, and the critic only ever starts a new run.
     arrays = {
-        name: array.astype(np.float16) if name.startswith("critic.") else array
+        name: array.astype(np.float16)
         for name, array in checkpoint.arrays.items()
         if name.startswith(("policy.", "critic."))
     }
     save_checkpoint(dataclasses.replace(checkpoint, arrays=arrays, training=training), path)
 
 
-def stage(run: Path, brain: Path, belief_minutes: float | None) -> None:
-    """Write every file of the new brain. A belief that the run has for these weights is kept."""
-    save_weights(run, brain.with_suffix(loading.CHECKPOINT_SUFFIX))
-    exported = export_brain(run, brain, int8=needs_int8(read_checkpoint(run).policy_spec))
+def stage(weights: Path, brain: Path, belief_minutes: float | None) -> None:
+    """Write the other files from the stored weights, so that all of them agree."""
+    exported = export_brain(weights, brain, int8=needs_int8(read_checkpoint(weights).policy_spec))
     print(f"Exported {exported.size:,} bytes")
-    export_brain(run, brain.with_suffix(".int8.onnx"), int8=True)
-    if not belief_path(brain).exists():
-        belief = train_belief(brain, minutes=belief_minutes)
-        print(f"Belief of {belief.deals:,} deals: {belief.loss:.3f} nats, against {belief.even_loss:.3f}")
+    export_brain(weights, brain.with_suffix(".int8.onnx"), int8=True)
+    belief = train_belief(brain, minutes=belief_minutes)
+    print(f"Belief of {belief.deals:,} deals: {belief.loss:.3f} nats, against {belief.even_loss:.3f}")
 
 
 def main(
@@ -55,12 +51,14 @@ def main(
     newest, shipped = loading.NEURAL_BRAIN, list(loading.neural_brains())
     if replace and len(shipped) == 1:
         raise typer.BadParameter(f"{shipped[0]} is released, and cannot be replaced")
-    fingerprint = load_player(run).fingerprint
-    for name in shipped[:-1] if replace else shipped:
-        if load_player(loading.find_checkpoint(name)).fingerprint == fingerprint:
-            raise typer.BadParameter(f"{run} is already shipped, as {name}")
     with tempfile.TemporaryDirectory() as scratch:
-        stage(run, Path(scratch) / newest.name, belief_minutes)
+        brain = Path(scratch) / newest.name
+        save_weights(run, weights := brain.with_suffix(loading.CHECKPOINT_SUFFIX))
+        fingerprints = {load_player(each).fingerprint for each in (run, weights)}
+        for name in shipped[:-1] if replace else shipped:
+            if load_player(loading.find_checkpoint(name)).fingerprint in fingerprints:
+                raise typer.BadParameter(f"{run} is already shipped, as {name}")
+        stage(weights, brain, belief_minutes)
         staged = list(Path(scratch).iterdir())
         older = Path(scratch) / "dropped" if replace else newest.parent / str(len(shipped))
         older.mkdir()

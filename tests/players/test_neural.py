@@ -9,8 +9,9 @@ from belote_rl.configs.stored import differing_keys
 from belote_rl.env import ACTIONS, PRESETS, Deal
 from belote_rl.models.checkpoint import read_checkpoint
 from belote_rl.players import load_player
-from belote_rl.players.loading import NEURAL_BRAIN, find_checkpoint
+from belote_rl.players.loading import NEURAL_BRAIN, find_checkpoint, neural_brains
 
+RECIPES = {"neural@1": "neural", "neural@2": "neural-2"}
 FIRST_HAND = (0, 1, 2, 12, 13, 20, 21, 22)  # the deck positions of the seat after the dealer
 
 
@@ -27,12 +28,14 @@ def positions(rules, player, seeds):
             deal.play(player.choose(deal.view(deal.seat)))
 
 
-def test_the_brain_its_weights_and_its_recipe_belong_together(neural):
-    manifest = json.loads(NEURAL_BRAIN.with_suffix(".json").read_text())
+@pytest.mark.parametrize("name", neural_brains())
+def test_a_brain_its_weights_and_its_recipe_belong_together(name):
+    neural = load_player(name)
+    manifest = json.loads(neural.path.with_suffix(".json").read_text())
     assert (manifest["checksum"], manifest["rules"]) == (neural.fingerprint, list(PRESETS))
-    recipe, stored = load_recipe("neural"), read_checkpoint(find_checkpoint("neural")).training["recipe"]
+    recipe, stored = load_recipe(RECIPES[name]), read_checkpoint(find_checkpoint(name)).training["recipe"]
     assert differing_keys(type(recipe).model_validate(stored), recipe) == []
-    weights = load_player(find_checkpoint("neural"))
+    weights = load_player(find_checkpoint(name))
     for deal in positions("coinche", neural, [1]):
         view = deal.view(deal.seat)
         assert weights.probabilities(view) == pytest.approx(neural.probabilities(view), abs=1e-4)
