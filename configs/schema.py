@@ -144,7 +144,7 @@ class Teacher(Section):
     weight: Weight = 0.0
     """The weight of the teacher beside PPO's objective after that."""
     bids_only: bool = False
-    """With `true` the teacher is asked only where a bid is legal."""
+    """With `true` the policy learns only which bid the teacher makes, or that it makes none."""
 
 
 class FixedPlayer(Section):
@@ -235,6 +235,8 @@ class Recipe(Section):
     """With `init_from`, the rules and company that the recipe leaves out are those of that checkpoint."""
     lopsided: Share = 0.0
     """The share of deals in which one seat gets a very strong hand, as `ppo.capot_nudge` is meant for."""
+    suitless_capots: Share = 0.0
+    """The share of deals in which the first seat has eight likely tricks in Sans Atout or Tout Atout."""
     house_rules: Share = 0.0
     """The share of deals played under random combinations of the options. The brain then accepts any."""
     match_starts: Share = 0.0
@@ -302,6 +304,8 @@ class Recipe(Section):
             )
         if self.observation == 1 and (self.match_starts or self.house_rules):
             raise ValueError("`match_starts` and `house_rules` need `observation = 2`")
+        if self.suitless_capots and not any(rules.sa_ta for rules in self.rules):
+            raise ValueError("`suitless_capots` needs rules with `sa_ta`")
         if self.critic.heads:
             raise ValueError("only the policy takes `heads`")
         if self.teacher.player and not (self.teacher.warm_start or self.teacher.weight):

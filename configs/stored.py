@@ -29,7 +29,7 @@ FIRST_NEURAL = "neural@1"  # what `neural` meant in the first release, whose run
 # For each key that the first release lacked, the value under which a run behaves as it did without it.
 BEFORE_THE_KEY: dict[str, Any] = {
     **dict.fromkeys(("inherit", "grow"), False),
-    **dict.fromkeys(("house_rules", "match_starts", "odd_auctions"), 0.0),
+    **dict.fromkeys(("suitless_capots", "house_rules", "match_starts", "odd_auctions"), 0.0),
     **dict.fromkeys(("ppo.final_shaping", "ppo.card_prior", "ppo.ending_weight"), 0.0),
     **flatten({name: {"kind": "suits", "options": {}, "heads": {}} for name in ("policy", "critic")}),
     **flatten({"teacher": {"player": None, "warm_start": 1.0, "weight": 0.0, "bids_only": False}}),

@@ -3,9 +3,11 @@ import pytest
 import torch
 
 from belote_rl.configs import load_recipe
-from belote_rl.env import ACTIONS, PRESETS, VectorEnv
+from belote_rl.env import ACTIONS, PRESETS, InputError, VectorEnv
 from belote_rl.env.deal_array import DealArray
-from belote_rl.env.engine import LEVELS
+from belote_rl.env.engine import LEVELS, NO_TRUMP
+from belote_rl.evaluation.suite.sources import flags_of
+from belote_rl.evaluation.suite.sure_hands import wins_every_trick
 from belote_rl.training.learning.minibatches import draw_by_size
 from belote_rl.training.learning.optimiser import orthogonalise
 from belote_rl.training.learning.schedule import plan_iteration
@@ -13,7 +15,8 @@ from belote_rl.training.metrics import Metrics
 from belote_rl.training.rollout.capot_hints import capot_hints
 from belote_rl.training.rollout.sampling import sample_moves
 from belote_rl.training.rollout.seating import LEARNER, company_of, draw_seating
-from belote_rl.training.rollout.starts import open_oddly
+from belote_rl.training.rollout.starts import open_oddly, starting_deals
+from belote_rl.training.rollout.threads import Threads
 from belote_rl.training.run.folder import worth_keeping
 
 
@@ -69,6 +72,17 @@ def test_odd_auctions_reach_the_highest_bids_and_leave_every_deal_open():
     open_oddly(deals, np.arange(4000), np.random.default_rng(0))
     assert len(deals.open_rows()) == 4000
     assert set(deals.tables["level"]) == {-1, *range(LEVELS)}
+
+
+@pytest.mark.parametrize(("share", "least", "most"), [(1e-9, 0, 0), (0.1, 150, 230)])
+def test_suitless_capots_come_at_their_share_and_under_rules_that_allow_them(share, least, most):
+    recipe, rows = load_recipe("quick", {"rules": "all", "suitless_capots": share}), np.arange(2000)
+    deals = starting_deals(recipe, rows, plan_iteration(recipe, 0, 0, 0), np.random.default_rng(0), Threads())
+    held = flags_of(deals.views(rows).hands)
+    sure = wins_every_trick(held)[:, NO_TRUMP:].any(axis=1) & (held.sum(axis=1) == 8)
+    assert least <= sure.sum() <= most and deals.tables["rules"]["sa_ta"][sure].all()
+    with pytest.raises(InputError, match="`suitless_capots` needs rules with `sa_ta`"):
+        load_recipe("quick", {"suitless_capots": share})
 
 
 def test_fixed_players_take_their_shares_of_the_seats():

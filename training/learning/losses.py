@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 import torch
 from torch import Tensor
 
-from ...env.engine import NONE, PASS
+from ...env.engine import BID, NONE, PASS
 from ...models.policy import MASKED, Outputs
 from .schedule import Plan
 
@@ -76,7 +76,8 @@ def ppo_loss(outputs: Outputs, batch: Minibatch, plan: Plan) -> tuple[Tensor, Su
     terms = {name: (plan.ppo_weight * scale, each, by) for name, (scale, each, by) in terms.items()}
     terms["loss/estimate"] = _estimate(outputs, batch, plan.estimate_weight)
     if plan.teacher_weight:
-        terms["loss/teacher"] = plan.teacher_weight, _from_teacher(log_policy, batch.teacher.float()), weight
+        student = _bids_alone(log_policy) if plan.teacher_bids_only else log_policy
+        terms["loss/teacher"] = plan.teacher_weight, _from_teacher(student, batch.teacher.float()), weight
     watched = {"ppo/kl": ratio - 1 - log_ratio, "ppo/clip_fraction": (ratio != clipped).float()}
     return add_up(terms | {name: (0.0, each.detach(), weight) for name, each in watched.items()})
 
@@ -114,6 +115,13 @@ def value_loss(values: Tensor, returns: Tensor, by_output: Tensor, weight: Tenso
 def _estimate(outputs: Outputs, batch: Minibatch, coefficient: float) -> tuple[float, Tensor, Tensor]:
     error = (outputs.heads["marks"] - batch.marks).square().mean(dim=1)
     return coefficient, error, batch.weight * batch.marks_weight
+
+
+def _bids_alone(log_policy: LogPolicy) -> LogPolicy:
+    """Each call that is no bid gets the probability of them all, so a teacher cannot choose among them."""
+    is_bid = log_policy.moves >= BID
+    no_bid = torch.where(is_bid, MASKED, log_policy.calls).logsumexp(dim=1, keepdim=True)
+    return log_policy._replace(calls=torch.where(is_bid, log_policy.calls, no_bid))
 
 
 def _from_teacher(log_policy: LogPolicy, teacher: Tensor) -> Tensor:

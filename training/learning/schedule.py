@@ -24,6 +24,7 @@ class Plan:
     self_play: bool  # False during a warm start on records
     imitation_weight: float
     teacher_weight: float
+    teacher_bids_only: bool
     ppo_weight: float  # 0 while the policy learns from a teacher alone
     learning_rate: float
     clip: float
@@ -69,6 +70,7 @@ def plan_iteration(recipe: Recipe, iteration: int, deals: int, seconds: float) -
         self_play=self_play,
         imitation_weight=(imitation.weight if self_play else 1) if imitation.records else 0,
         teacher_weight=(1 if teacher_alone else teacher.weight) if teacher.player else 0,
+        teacher_bids_only=teacher.bids_only,
         ppo_weight=0 if teacher_alone else 1,
         learning_rate=ppo.learning_rate * warm_up * decay,
         clip=ppo.clip,

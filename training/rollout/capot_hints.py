@@ -13,6 +13,7 @@ from ...env.engine import (
     RANKS,
     STRONGER,
     SUITS,
+    TRICKS,
     bid_action,
     count,
     holding,
@@ -33,6 +34,16 @@ def likely_tricks(hand: int, trump: int) -> int:
             masters += hand >> card & 1 and not STRONGER[trump, card] & ~hand
         tricks += length if masters >= min(RANKS - length, ROUNDS_TO_CLEAR) else masters
     return tricks
+
+
+@kernel
+def runs_without_a_suit(hands: np.ndarray) -> np.ndarray:
+    """Bool (n,): whether each hand is likely to win every trick in Sans Atout or Tout Atout."""
+    found = np.zeros(len(hands), np.bool_)
+    for row, hand in enumerate(hands):
+        for trump in range(SUITS, DENOMINATIONS):
+            found[row] |= likely_tricks(hand, trump) == TRICKS
+    return found
 
 
 @kernel

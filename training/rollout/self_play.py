@@ -65,7 +65,7 @@ class Rollout:
         self._seating = draw_seating(recipe, len(deals), rng)
         self._company = company_of(recipe, self._seating)
         self._must_bid = rng.random(len(deals)) < plan.forced_bid_share
-        self._moves, self._bids_only = cast.calls, recipe.teacher.bids_only
+        self._moves = cast.calls
         self._moves_there = upload(self._moves, self._device)
         wanted = {"teacher": cast.teacher is not None, "endings": plan.ending_weight > 0}
         self._recorder = Recorder(deals, recipe.observation, self._device, **wanted)
@@ -113,7 +113,7 @@ class Rollout:
         return round_
 
     def _ask_teacher(self, teacher: Player, round_: Decisions, rows: np.ndarray) -> None:
-        taught = round_.legal.numpy()[:, BID if self._bids_only else 0 :].any(axis=1)
+        taught = round_.legal.numpy()[:, BID if self._plan.teacher_bids_only else 0 :].any(axis=1)
         round_.teacher.zero_()  # a row of zeros adds nothing to the loss
         if taught.any():
             round_.teacher.numpy()[taught] = policy_of(teacher, self._deals.views(rows[taught]))

@@ -1,4 +1,4 @@
-"""The deals that an iteration starts from: their rules, their score and any odd first calls."""
+"""The deals that an iteration starts from: their rules, hands and score, and any odd first calls."""
 
 import numpy as np
 
@@ -9,10 +9,12 @@ from ...env.engine import BID, CAPOT_LEVEL, DENOMINATIONS, HIDDEN_STATE, OTHERS,
 from ...env.rules import random_rules
 from ...env.seeds import derive_seed
 from ..learning.schedule import Plan
+from .capot_hints import runs_without_a_suit
 from .threads import Threads
 
 HOUSE_RULES = 48  # random rule sets in one iteration; the next has others
 ODD_CAPOTS = 0.16  # the share of odd bids that are capot
+DRAWS_A_CAPOT = 100  # of lopsided deals, of which about two give the first seat a suitless capot
 
 
 def starting_deals(
@@ -34,9 +36,20 @@ def starting_deals(
     shuffle(recipe.rules, 0, plain)
     if plain < count:
         shuffle(random_rules(HOUSE_RULES, derive_seed("house", recipe.seed, plan.iteration)), plain, count)
+    if recipe.suitless_capots:
+        found = suitless_capots(recipe, rng.binomial(count, recipe.suitless_capots), rng)
+        deals.put(rng.choice(count, len(found), replace=False), found)
     if len(odd := np.flatnonzero(rng.random(count) < plan.odd_auctions)):
         open_oddly(deals, odd, rng)
     return deals
+
+
+def suitless_capots(recipe: Recipe, most: int, rng: np.random.Generator) -> DealArray:
+    """Up to `most` deals whose first seat is likely to win every trick in Sans Atout or Tout Atout."""
+    rules, numbers = [each for each in recipe.rules if each.sa_ta], np.arange(DRAWS_A_CAPOT * most)
+    seed = int(rng.integers(1 << 62))
+    drawn = DealArray.shuffled(rules, seed, numbers, lopsided=1, match_starts=recipe.match_starts)
+    return drawn.take(np.flatnonzero(runs_without_a_suit(drawn.views(numbers).hands))[:most])
 
 
 def open_oddly(deals: DealArray, rows: np.ndarray, rng: np.random.Generator) -> None:

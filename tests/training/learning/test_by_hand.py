@@ -81,6 +81,18 @@ def test_a_teacher_alone_gives_cross_entropy_over_the_legal_moves():
     assert loss.item() == pytest.approx(-log(0.75) + 3 * log(2) + 0.7)
 
 
+def test_a_teacher_of_bids_takes_a_coinche_for_its_pass():
+    outputs, batch = two_decisions()
+    calls = torch.tensor([[log(3), log(3), log(2)]], requires_grad=True)
+    outputs = outputs._replace(calls=calls, moves=torch.tensor([PASS, COINCHE, bid_action(0, 0)]))
+    batch.legal[0, outputs.moves] = True
+    plan = dataclasses.replace(PLAN, ppo_weight=0, teacher_weight=1, teacher_bids_only=True, capot_nudge=0)
+    loss, _ = ppo_loss(outputs, batch, plan)
+    assert loss.item() == pytest.approx(-log(6 / 8) + 3 * log(2) + 0.7)
+    loss.backward()
+    assert calls.grad[0].tolist() == pytest.approx([-1 / 8, -1 / 8, 1 / 4])
+
+
 def test_returns_keep_deals_apart():
     values, deal = torch.tensor([[0.2], [-0.5], [0.4], [0.6]]), torch.tensor([0, 1, 0, 0])
     returns = lambda_returns(values, deal, [2, 1, 1], torch.tensor([[1.0], [-2]]), torch.tensor([[0.5], [1]]))
