@@ -8,7 +8,7 @@ from belote_rl.env.deal_array import DealArray
 from belote_rl.env.engine import LEVELS, NO_TRUMP
 from belote_rl.evaluation.suite.sources import flags_of
 from belote_rl.evaluation.suite.sure_hands import wins_every_trick
-from belote_rl.training.learning.minibatches import draw_by_size
+from belote_rl.training.learning.minibatches import draw_by_size, ending_misses
 from belote_rl.training.learning.optimiser import orthogonalise
 from belote_rl.training.learning.schedule import plan_iteration
 from belote_rl.training.metrics import Metrics
@@ -128,3 +128,10 @@ def test_meters_add_up_across_workers():
     other.add("mean_bid", 0, 0)
     one.merge(other)
     assert one.means() == {"made": 0.5}
+
+
+def test_an_ending_is_missed_only_by_playing_its_worse_card():
+    action, worse = torch.tensor([3, 4, 3, 32]), torch.zeros(4, 32, dtype=torch.bool)
+    worse[[0, 1, 3], 3] = True
+    assert ending_misses(action, worse).tolist() == [True, False, False, False]
+    assert not ending_misses(action, worse[:, :0]).any()

@@ -24,7 +24,7 @@ from ..transfer import download, upload
 from .advantages import Targets, targets_of
 from .extra_losses import ExtraLosses, hands_of
 from .losses import Minibatch, Sums, imitation_loss, ppo_loss, value_loss
-from .minibatches import Chunk, Draw
+from .minibatches import Chunk, Draw, ending_misses
 from .optimiser import make_optimiser, trained_parameters
 from .rewards import load_reward
 from .schedule import Plan
@@ -145,7 +145,8 @@ class Learner:
             share = self._ppo.policy_share if experience is played and plan.ppo_weight else 1
             loss = ppo_loss if experience is played else imitation_loss
             policy_loss = functools.partial(self._policy_loss, loss, decisions, targets, plan)
-            objectives.append(Objective(policy_loss, experience, sizes, share))
+            misses = plan.ending_weight * ending_misses(decisions.action, decisions.worse_cards)
+            objectives.append(Objective(policy_loss, experience, sizes + misses, share))
             # Records train the critic only while there is no self-play for it to value.
             if experience is played or not plan.self_play:
                 critic_loss = functools.partial(self._critic_loss, decisions, targets)

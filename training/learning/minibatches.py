@@ -23,6 +23,12 @@ class Chunk(NamedTuple):
     calls: int
 
 
+def ending_misses(action: Tensor, worse_cards: Tensor) -> Tensor:
+    """Bool (n,): whether the move was the worse card of an ending. Its advantage may be too small to show."""
+    cards = torch.arange(worse_cards.shape[1], device=action.device)
+    return (worse_cards & (action[:, None] == cards)).any(dim=1)
+
+
 def draw_by_size(sizes: Tensor, share: float, start: float) -> tuple[Tensor, Tensor]:
     """Draw a share of the rows, the large ones more often, by systematic sampling from `start` in [0, 1).
 
