@@ -8,14 +8,14 @@ import torch
 
 from ...configs.schema import Recipe
 from ...env.deal_array import DealArray
-from ...env.engine import BID, COINCHE, NONE, PASS, SEATS, TURNED_CARD
-from ...env.view import ViewArray
+from ...env.engine import BID, NONE, PASS
 from ...models.policy import Outputs, Policy
 from ...players.base import Player, act, policy_of
 from ...players.custom import CustomPlayer
 from ..learning.rewards import Reward
 from ..learning.schedule import Plan
 from ..transfer import download, upload
+from .auction_masks import force_odd_coinches, guard_auction
 from .capot_hints import capot_hints
 from .endings import worse_cards
 from .experience import Decisions, Experience, Recorder
@@ -35,17 +35,6 @@ class Cast(NamedTuple):
     fixed_players: Sequence[Player]
     reward: Reward
     teacher: Player | None = None
-
-
-def _guard_auction(views: ViewArray, legal: np.ndarray, must_bid: np.ndarray, plan: Plan) -> None:
-    """Take away the calls that would let an untrained auction collapse."""
-    if not plan.coinche_allowed:
-        legal[:, COINCHE] = False
-    if plan.forced_bid_share:
-        tables = views.tables
-        rounds = np.where(tables["rules"]["trump_choice"] == TURNED_CARD, 2, 1)
-        passes_out = (tables["taker"] == NONE) & (tables["passes"] == rounds * SEATS - 1)
-        legal[passes_out & must_bid, PASS] = False
 
 
 class Rollout:
@@ -96,14 +85,16 @@ class Rollout:
 
     def _observe(self, rows: np.ndarray, calls: int) -> Decisions:
         round_, plan = self._recorder.blank(len(rows)), self._plan
+        draws = self._rng.random(len(rows)) if calls and plan.odd_auctions else np.ones(len(rows))
 
         def fill(part: slice) -> None:
             views, legal = self._recorder.observe(round_, part, rows[part]), round_.legal.numpy()[part]
             round_.company.numpy()[part] = self._company[rows[part], views.tables["seat"]]
+            if part.start < calls:
+                guard_auction(views.tables, legal, self._must_bid[rows[part]], plan)
+                force_odd_coinches(views.tables, legal, draws[part], plan)
             hinted = plan.capot_nudge and part.start < calls
             round_.capot_hint.numpy()[part] = capot_hints(views.hands, legal) if hinted else NONE
-            if part.start < calls:
-                _guard_auction(views, legal, self._must_bid[rows[part]], plan)
 
         self._threads.map(fill, len(rows))
         if teacher := self._cast.teacher:
