@@ -15,6 +15,7 @@ import numpy as np
 import typer
 
 from belote_rl.export import export_brain
+from belote_rl.export.manifest import TRAINING_KEYS, without_paths
 from belote_rl.export.size import needs_int8
 from belote_rl.models.checkpoint import read_checkpoint, save_checkpoint
 from belote_rl.players import load_player, loading
@@ -25,7 +26,7 @@ def save_weights(run: Path, path: Path) -> None:
     """The run's two networks, for `init_from` and `export`. Half precision keeps them under 2 MB."""
     checkpoint = read_checkpoint(run)
     # Without its optimisers the run cannot be resumed, so it must lose the counters that say it can.
-    training = {key: checkpoint.training[key] for key in ("deals", "seconds", "recipe")}
+    training = without_paths({key: checkpoint.training[key] for key in TRAINING_KEYS})
     arrays = {
         name: array.astype(np.float16)
         for name, array in checkpoint.arrays.items()

@@ -7,11 +7,12 @@ import pytest
 from belote_rl.configs import load_recipe
 from belote_rl.configs.stored import differing_keys
 from belote_rl.env import ACTIONS, PRESETS, Deal
+from belote_rl.export.manifest import without_paths
 from belote_rl.models.checkpoint import read_checkpoint
 from belote_rl.players import load_player
 from belote_rl.players.loading import NEURAL_BRAIN, find_checkpoint, neural_brains
 
-RECIPES = {"neural@1": "neural", "neural@2": "neural-2"}
+RECIPES = {"neural@1": "neural", "neural@2": "neural-2-finish"}
 FIRST_HAND = (0, 1, 2, 12, 13, 20, 21, 22)  # the deck positions of the seat after the dealer
 
 
@@ -34,7 +35,9 @@ def test_a_brain_its_weights_and_its_recipe_belong_together(name):
     manifest = json.loads(neural.path.with_suffix(".json").read_text())
     assert (manifest["checksum"], manifest["rules"]) == (neural.fingerprint, list(PRESETS))
     recipe, stored = load_recipe(RECIPES[name]), read_checkpoint(find_checkpoint(name)).training["recipe"]
-    assert differing_keys(type(recipe).model_validate(stored), recipe) == []
+    assert "/" not in json.dumps(stored)
+    written = without_paths(recipe.model_dump(mode="json"))
+    assert differing_keys(*map(type(recipe).model_validate, (stored, written))) == []
     weights = load_player(find_checkpoint(name))
     for deal in positions("coinche", neural, [1]):
         view = deal.view(deal.seat)

@@ -35,7 +35,6 @@ BLUNDERS = {
 }
 # A new brain may get these right: the test then passes unexpectedly, and does not fail.
 STILL_MADE = (
-    "throws a king on a lost trick",
     "bids 130 on two trumps with a silent partner",
     "gives the dearer of two equal cards",
 )

@@ -419,6 +419,8 @@ def test_a_shipped_recipe_begun_by_the_first_release_goes_on_as_it_began(tmp_pat
 @pytest.mark.parametrize("name", shipped_recipes())
 def test_a_shipped_recipe_fits_a_brain_and_takes_a_step(run, tmp_path, name):
     here = {"ray": False, "ray_address": None, "device": "cpu"}
+    if name == "neural-2-finish":  # it goes on from a run of nine hours
+        here["init_from"] = "neural@2"
     recipe = load_recipe(name, here | {"deals": 32, "ppo.steps": 2, "checkpoints.pairs": 2})
     assert run(recipe, tmp_path)["deals"] == 32
     assert not Run(recipe, tmp_path).int8
