@@ -25,8 +25,8 @@ def _pool(suits: Tensor) -> Tensor:
 
 def _add_product(base: Tensor, inputs: Tensor, layer: nn.Linear) -> Tensor:
     """`base + layer(inputs)` in one pass over memory."""
-    if torch.jit.is_tracing():  # in a brain, each reshape would be one more node to pay for
-        return base + layer(inputs)
+    if torch.jit.is_tracing():  # pyright: ignore[reportPrivateImportUsage] (it is documented)
+        return base + layer(inputs)  # in a brain, each reshape would be one more node to pay for
     return torch.addmm(base.flatten(0, -2), inputs.flatten(0, -2), layer.weight.T).view_as(base)
 
 
