@@ -10,6 +10,7 @@ import pytest
 
 from belote_rl.cli import main
 from belote_rl.env import InputError, Rules
+from belote_rl.env.rules import OPTIONS
 from belote_rl.evaluation import evaluate, to_junit, to_markdown
 from belote_rl.evaluation.promotion import promote, roll_back, verdict
 from belote_rl.evaluation.promotion.page import strengths
@@ -49,8 +50,9 @@ def test_the_index_describes_each_version(two_versions):
 
 
 @pytest.mark.slow
-def test_a_weaker_brain_is_refused_for_every_reason_and_changes_nothing(feed, vector_brain, capsys):
-    before, command = contents(feed), ["promote", str(vector_brain), "--to", str(feed), "--pairs", "40"]
+def test_a_weaker_brain_is_refused_for_every_reason_and_changes_nothing(feed, vector_brain, resealed, capsys):
+    weak = resealed(vector_brain, any_options=list(OPTIONS))
+    before, command = contents(feed), ["promote", str(weak), "--to", str(feed), "--pairs", "40"]
     assert main([*command, "--workers", "1"]) == 1
     printed = capsys.readouterr().out
     for reason in ("Not promoted: version 2", "clearly worse in", "not shown to be above 0", "It fails"):
